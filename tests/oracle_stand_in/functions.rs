@@ -1,0 +1,46 @@
+//! Oracle's functions that SQLite lacks, or computes less exactly.
+
+use bigdecimal::BigDecimal;
+use rusqlite::functions::{Aggregate, Context, FunctionFlags};
+use rusqlite::types::{Value, ValueRef};
+use rusqlite::{Connection, Error, Result};
+
+use crate::number;
+use crate::time::Time;
+
+pub fn register(db: &Connection) -> Result<()> {
+    time_function(db, "trunc", Time::midnight)?;
+    time_function(db, "cast_as_date", Time::whole_seconds)?;
+    time_function(db, "sys_extract_utc", |time| time)?;
+    db.create_aggregate_function("sum", 1, FunctionFlags::SQLITE_DETERMINISTIC, ExactSum)
+}
+
+fn time_function(db: &Connection, name: &'static str, function: fn(Time) -> Time) -> Result<()> {
+    db.create_scalar_function(name, 1, FunctionFlags::SQLITE_DETERMINISTIC, move |call| match call.get_raw(0) {
+        ValueRef::Null | ValueRef::Text([]) => Ok(None),
+        value => match value.as_str().ok().and_then(Time::parse) {
+            Some(time) => Ok(Some(function(time).text())),
+            None => Err(Error::UserFunctionError(format!("{name} takes only times").into())),
+        },
+    })
+}
+
+struct ExactSum;
+
+impl Aggregate<Option<BigDecimal>, Value> for ExactSum {
+    fn init(&self, _: &mut Context) -> Result<Option<BigDecimal>> {
+        Ok(None)
+    }
+
+    fn step(&self, call: &mut Context, total: &mut Option<BigDecimal>) -> Result<()> {
+        if let Some(text) = number::text(call.get_raw(0)).filter(|text| !text.is_empty()) {
+            let term: BigDecimal = text.parse().map_err(|_| Error::UserFunctionError("invalid number".into()))?;
+            *total.get_or_insert_default() += term;
+        }
+        Ok(())
+    }
+
+    fn finalize(&self, _: &mut Context, total: Option<Option<BigDecimal>>) -> Result<Value> {
+        Ok(total.flatten().map_or(Value::Null, |total| number::stored(&total)))
+    }
+}
