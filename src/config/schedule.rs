@@ -1,0 +1,131 @@
+//! When each kind of job runs by itself.
+
+use chrono::TimeDelta;
+
+use super::Strategy;
+use super::reader::{Item, Section};
+use crate::Result;
+use crate::data::{Instant, Reach, Zone};
+
+pub(super) const KEYS: &[&str] =
+    &["load", "full", "snapshot", "window", "window_last", "long_window", "long_window_last", "reconcile"];
+
+#[derive(Clone, Debug)]
+pub enum Timing {
+    Off,
+    Every(TimeDelta),
+    Cron(Box<croner::Cron>),
+}
+
+impl Timing {
+    fn cron(expression: &str) -> Result<Self, croner::errors::CronError> {
+        expression.parse().map(|cron| Self::Cron(Box::new(cron)))
+    }
+
+    pub(super) fn read(item: &Item) -> Result<Self> {
+        if item.value.as_bool() == Some(false) {
+            return Ok(Self::Off);
+        }
+        let text = item.scalar()?.trim().to_lowercase();
+        let mend = "write an interval like \"5m\", a cron expression like \"0 2 * * *\", or \"off\"";
+        if ["off", "never"].contains(&text.as_str()) {
+            Ok(Self::Off)
+        } else if text.starts_with('@')
+            || text.contains('*')
+            || !text.contains(char::is_alphabetic) && text.contains(' ')
+        {
+            Self::cron(&text)
+                .map_err(|cause| item.place.error(format!("`{text}` is not a schedule: {cause}")).then(mend))
+        } else {
+            item.interval().map(Self::Every).or_else(|error| Self::cron(&text).map_err(|_| error.then(mend)))
+        }
+    }
+
+    /// When a job that last began at `last` is next due.
+    pub fn after(&self, last: Instant, zone: &Zone) -> Option<Instant> {
+        match self {
+            Self::Off => None,
+            Self::Every(interval) => Some(last + *interval),
+            // Reckoned on the wall, so that a time which daylight saving skips or repeats comes once.
+            Self::Cron(cron) => {
+                let from = zone.wall(crate::data::time::from_millis(last.timestamp() * 1000));
+                cron.iter_after(from).take(7200).map(|wall| zone.instant(wall)).find(|due| *due > last)
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Timing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Off => f.write_str("off"),
+            Self::Every(interval) => write!(f, "every {}", crate::data::time::brief(*interval)),
+            Self::Cron(cron) => write!(f, "at `{}`", cron.as_str().to_lowercase()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    /// Unset, it depends on whether the source can find the changes without a scan.
+    pub load: Option<Timing>,
+    pub full: Timing,
+    pub snapshot: Timing,
+    pub window: Timing,
+    pub window_last: Reach,
+    pub long_window: Timing,
+    pub long_window_last: Reach,
+    pub reconcile: Timing,
+}
+
+impl Default for Schedule {
+    fn default() -> Self {
+        let at = |expression| Timing::cron(expression).unwrap_or(Timing::Off);
+        Self {
+            load: None,
+            full: at("0 1 * * *"),
+            snapshot: at("5 0 * * *"),
+            window: at("0 2 * * *"),
+            window_last: Reach { months: 0, days: 7 },
+            long_window: at("0 3 * * sun"),
+            long_window_last: Reach { months: 3, days: 0 },
+            reconcile: at("0 5 2 * *"),
+        }
+    }
+}
+
+impl Schedule {
+    pub(super) fn overridden(&self, section: &Section) -> Result<Self> {
+        let timing = |key, default: &Timing| section.get(key, Timing::read).map(|set| set.unwrap_or(default.clone()));
+        let reach = |item: &Item| item.scalar()?.parse().map_err(|problem: String| item.place.error(problem));
+        Ok(Self {
+            load: section.get("load", Timing::read)?.or_else(|| self.load.clone()),
+            full: timing("full", &self.full)?,
+            snapshot: timing("snapshot", &self.snapshot)?,
+            window: timing("window", &self.window)?,
+            window_last: section.get("window_last", reach)?.unwrap_or(self.window_last),
+            long_window: timing("long_window", &self.long_window)?,
+            long_window_last: section.get("long_window_last", reach)?.unwrap_or(self.long_window_last),
+            reconcile: timing("reconcile", &self.reconcile)?,
+        })
+    }
+
+    /// When a table is loaded. `is_slow` says that it is large, and that each load has to scan it.
+    pub fn load_timing(&self, strategy: Strategy, is_slow: bool) -> Timing {
+        match strategy {
+            Strategy::Full => self.full.clone(),
+            Strategy::Snapshot => self.snapshot.clone(),
+            _ => self.load.clone().unwrap_or(Timing::Every(TimeDelta::minutes(if is_slow { 60 } else { 5 }))),
+        }
+    }
+
+    /// A table's own schedule, where `load` times its load whatever its strategy.
+    pub(super) fn for_table(&self, table: &Section) -> Result<Self> {
+        let section = table.section("schedule", KEYS)?;
+        let mut schedule = self.overridden(&section)?;
+        if let Some(load) = section.get("load", Timing::read)? {
+            (schedule.full, schedule.snapshot) = (load.clone(), load);
+        }
+        Ok(schedule)
+    }
+}

@@ -1,0 +1,84 @@
+//! Column types, as far as highwater tells them apart.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ColumnType {
+    Integer,
+    Decimal,
+    Float,
+    Boolean,
+    Text,
+    Bytes,
+    Date,
+    /// A date and time without a zone.
+    Timestamp,
+    /// A point in time, carried in UTC.
+    TimestampTz,
+    /// One of PostgreSQL's own types, by name; text anywhere else.
+    Native(String),
+    /// A SQLite column that declares nothing.
+    Any,
+}
+
+impl ColumnType {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Integer | Self::Decimal | Self::Float)
+    }
+
+    pub fn is_time(&self) -> bool {
+        matches!(self, Self::Date | Self::Timestamp | Self::TimestampTz)
+    }
+
+    /// The type that holds the values of both.
+    pub fn widened(&self, other: &Self) -> Self {
+        use ColumnType::*;
+        match (self, other) {
+            _ if self == other => self.clone(),
+            (Any, _) => Any,
+            (Date, Timestamp) | (Timestamp, Date) => Timestamp,
+            (Integer, Boolean) | (Boolean, Integer) => Integer,
+            _ if self.is_number() && other.is_number() => Decimal,
+            // SQLite's types come partly from a sample, and an emptied table has none.
+            (_, Any) => self.clone(),
+            (Date | Timestamp, Decimal) | (Decimal, Date | Timestamp) => Any,
+            _ => Text,
+        }
+    }
+}
+
+impl std::fmt::Display for ColumnType {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Integer => "integer",
+            Self::Decimal => "decimal",
+            Self::Float => "float",
+            Self::Boolean => "boolean",
+            Self::Text => "text",
+            Self::Bytes => "bytes",
+            Self::Date => "date",
+            Self::Timestamp => "timestamp",
+            Self::TimestampTz => "timestamp with zone",
+            Self::Native(name) => name,
+            Self::Any => "any",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    pub kind: ColumnType,
+    #[serde(skip)]
+    pub not_null: bool,
+    /// The database's own name for the type, where a bind must match it to use an index.
+    #[serde(skip)]
+    pub declared: String,
+}
+
+impl Column {
+    pub fn new(name: impl Into<String>, kind: ColumnType) -> Self {
+        Self { name: name.into(), kind, not_null: false, declared: String::new() }
+    }
+}

@@ -1,0 +1,20 @@
+//! Plain values that every layer shares: columns, rows, times and periods.
+
+mod batch;
+mod clock;
+mod column;
+pub mod key;
+mod locale;
+mod period;
+pub mod private;
+pub mod text;
+pub mod time;
+mod value;
+
+pub use batch::{Batch, Row, Sink};
+pub use clock::{Clock, ManualClock, SystemClock};
+pub use column::{Column, ColumnType};
+pub use locale::Locale;
+pub use period::{Period, Reach};
+pub use time::{Day, Instant, Moment, Wall, Zone};
+pub use value::{Cell, Value};

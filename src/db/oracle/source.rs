@@ -1,0 +1,176 @@
+//! An Oracle session: connecting, the clock, open transactions and array fetches.
+
+use std::sync::Arc;
+
+use oracle::{Connection, Statement};
+use secrecy::ExposeSecret;
+
+use super::dialect::Oracle;
+use super::values::{self, FETCHING, Fetched};
+use crate::config::Database;
+use crate::data::{Batch, Column, ColumnType, Moment, Sink, time};
+use crate::db::{Described, Interrupt, OpenTransaction, Pulse, Sight, Source};
+use crate::sql::{Bind, Dialect, Expr, Relation, Select, quote};
+use crate::{Error, Kind, Result};
+
+/// The memory that one array fetch may take in the client.
+const FETCH_BYTES: usize = 16 << 20;
+const CLOCK: &str = "SELECT SYSDATE, CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS DATE) FROM dual";
+const TRANSACTIONS: &str = "SELECT t.start_date, s.sid, s.username FROM gv$transaction t \
+     JOIN gv$session s ON s.inst_id = t.inst_id AND s.saddr = t.ses_addr ORDER BY t.start_date";
+const PLAN: &str = "SELECT plan_table_output FROM TABLE(DBMS_XPLAN.DISPLAY(NULL, NULL, 'BASIC'))";
+
+pub struct OracleSource {
+    connection: Arc<Connection>,
+    user: String,
+    pub(super) schema: String,
+}
+
+/// A name as Oracle reads it: in capitals, unless it is quoted.
+fn folded(name: &str) -> String {
+    name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).map_or_else(|| name.to_uppercase(), Into::into)
+}
+
+impl OracleSource {
+    pub fn open(user: &str, connect: &str, database: &Database) -> Result<Self> {
+        // An empty password would count as a failed login.
+        let password = database.password.read()?.filter(|password| !password.expose_secret().is_empty());
+        let password = password
+            .ok_or_else(|| Error::config("Oracle needs a password").then("set `password_env` or `password_file`"))?;
+        // The client's own connect timeout is set in sqlnet.ora, and does not cover a server that hangs mid-login.
+        let (answer, answered) = std::sync::mpsc::channel();
+        let (login, target) = (user.to_owned(), connect.to_owned());
+        std::thread::spawn(move || {
+            answer.send(Connection::connect(login, password.expose_secret(), target).map_err(Error::from))
+        });
+        let patience = database.timeout.min(std::time::Duration::from_secs(30));
+        let silence = |_| Err(Error::new(Kind::Unreachable, format!("no answer within {}s", patience.as_secs())));
+        let connection =
+            answered.recv_timeout(patience).unwrap_or_else(silence).map_err(|e| e.about(database.label()))?;
+
+        connection.set_call_timeout(Some(database.timeout)).map_err(|_| {
+            Error::new(Kind::NoClient, "this Oracle client has no call timeouts")
+                .then("install Instant Client 19 or later")
+        })?;
+        connection.set_module("highwater")?;
+        // Under a language's sort order, ORDER BY on a text key could not use its index.
+        connection.execute("ALTER SESSION SET NLS_SORT = BINARY NLS_COMP = BINARY", &[])?;
+        let user = folded(user);
+        Ok(Self {
+            connection: connection.into(),
+            schema: database.schema.as_deref().map_or(user.clone(), folded),
+            user,
+        })
+    }
+
+    fn prepare(&self, sql: &str, binds: &[Bind], rows: usize) -> Result<Statement> {
+        // With as many rows prefetched as fetched, a small answer comes with the execution's own round trip.
+        let mut statement =
+            self.connection.statement(sql).fetch_array_size(rows as u32).prefetch_rows(rows.min(100) as u32).build()?;
+        for (index, bind) in binds.iter().enumerate() {
+            values::bind(&mut statement, &format!("b{}", index + 1), bind)?;
+        }
+        Ok(statement)
+    }
+
+    /// Asks the dictionary, where everything is text and NULL is empty.
+    pub(super) fn lookup(&self, sql: &str, names: &[&str]) -> Result<Vec<Vec<String>>> {
+        let bind = |name: &&str| Bind { value: (*name).into(), column: Column::new("", ColumnType::Text) };
+        let mut statement = self.prepare(sql, &names.iter().map(bind).collect::<Vec<_>>(), 200)?;
+        let texts = |row: oracle::Row| {
+            row.sql_values().iter().map(|v| v.get::<Option<String>>().map(Option::unwrap_or_default)).collect()
+        };
+        Ok(statement.query(&[])?.map(|row| row.and_then(texts)).collect::<oracle::Result<_>>()?)
+    }
+
+    pub(super) fn columns(&self, relation: &Relation) -> Result<Vec<Column>> {
+        // Not from the statement cache, which would remember the columns from before an upgrade.
+        let sql = format!("SELECT * FROM {} WHERE 1 = 0", relation.quoted());
+        let mut statement =
+            self.connection.statement(&sql).fetch_array_size(1).exclude_from_cache().lob_locator().build()?;
+        Ok(statement.query(&[])?.column_info().iter().map(values::column).collect())
+    }
+}
+
+impl Source for OracleSource {
+    fn dialect(&self) -> &'static dyn Dialect {
+        &Oracle
+    }
+
+    fn tables(&mut self, views: bool) -> Result<Vec<String>> {
+        self.names(views)
+    }
+
+    fn describe(&mut self, name: &str) -> Result<Option<Described>> {
+        self.description(name)
+    }
+
+    fn estimate(&mut self, table: &Described) -> Result<Option<u64>> {
+        let sql = "SELECT num_rows FROM all_tables WHERE owner = :b1 AND table_name = :b2";
+        let rows = self.lookup(sql, &[table.base.schema.as_deref().unwrap_or_default(), &table.base.name])?;
+        Ok(rows.concat().first().and_then(|rows| rows.parse().ok()))
+    }
+
+    fn pulse(&mut self) -> Result<Pulse> {
+        let wall = |text: &String| {
+            time::parse(text.as_bytes()).ok_or_else(|| Error::new(Kind::Data, "the server's clock cannot be read"))
+        };
+        let clock = self.lookup(CLOCK, &[])?.concat();
+        let now = Moment { local: wall(&clock[0])?, utc: wall(&clock[1])? };
+        let open = match self.lookup(TRANSACTIONS, &[]) {
+            Err(error) if error.kind == Kind::Grant => {
+                let grant = |view| format!("GRANT SELECT ON sys.gv_${view} TO {};", quote(&self.user));
+                let sight = Sight::Denied { grant: ["transaction", "session"].map(grant).join(" ") };
+                return Ok(Pulse { now, zone: None, oldest: None, sight });
+            }
+            other => other?,
+        };
+        let oldest = open.iter().find_map(|row| {
+            let local = wall(&row[0]).ok()?;
+            let began = Moment { local, utc: now.utc - (now.local - local) };
+            Some(OpenTransaction { began, session: format!("sid {} of {}", row[1], row[2]) })
+        });
+        Ok(Pulse { now, zone: None, oldest, sight: Sight::Full })
+    }
+
+    fn snapshot(&mut self, open: bool) -> Result<()> {
+        Ok(if open {
+            self.connection.execute("SET TRANSACTION READ ONLY", &[]).map(drop)
+        } else {
+            self.connection.rollback()
+        }?)
+    }
+
+    fn read(&mut self, select: &Select, sink: Sink) -> Result<()> {
+        let sql = select.render(&Oracle);
+        let bytes = |output: &Expr| if let Expr::Column(column) = output { values::buffer_bytes(column) } else { 256 };
+        let rows = (FETCH_BYTES / select.outputs.iter().map(bytes).sum::<usize>()).clamp(1, 10_000);
+        self.connection.set_action(&crate::data::text::shortened(&select.from.name, 28))?;
+        let mut statement = self.prepare(&sql.text, &sql.binds, rows)?;
+        FETCHING.set((Batch::new(select.outputs.len()), select.kinds()));
+        for row in statement.query_as::<Fetched>(&[])? {
+            row?;
+            FETCHING.with_borrow_mut(|(batch, _)| batch.offer(false, sink))?;
+        }
+        FETCHING.take().0.offer(true, sink)
+    }
+
+    fn plan(&mut self, select: &Select) -> Result<Vec<String>> {
+        // The plan table is the session's own, and the rollback empties it.
+        let sql = format!("EXPLAIN PLAN FOR {}", select.render(&Oracle).text);
+        self.connection.statement(&sql).build()?.execute(&[])?;
+        let lines = self.lookup(PLAN, &[])?.concat();
+        self.connection.rollback()?;
+        Ok(lines)
+    }
+
+    fn interrupter(&self) -> Interrupt {
+        let connection = Arc::downgrade(&self.connection);
+        Arc::new(move || _ = connection.upgrade().map(|connection| connection.break_execution()))
+    }
+
+    fn grant(&self, table: &str) -> Option<String> {
+        let table = Relation { schema: Some(self.schema.clone()), name: table.to_uppercase() };
+        Some(format!("GRANT SELECT ON {} TO {};", table.quoted(), quote(&self.user)))
+    }
+}

@@ -1,0 +1,134 @@
+//! PostgreSQL's spelling, and which values its types can hold.
+
+use chrono::Timelike;
+use postgres_protocol::escape::escape_literal;
+
+use crate::data::{Cell, Column, ColumnType, Value, Zone, text, time};
+use crate::db::{Fit, Rigor, Storage};
+use crate::sql::{Dialect, Sql, names, quote};
+
+/// Under the 2,704 bytes that an index entry can take.
+const LONGEST_KEY: usize = 2000;
+
+pub struct Postgres {
+    inline: bool,
+}
+
+pub const BOUND: Postgres = Postgres { inline: false };
+/// For `COPY`, which takes no parameters.
+pub const INLINE: Postgres = Postgres { inline: true };
+
+impl Dialect for Postgres {
+    fn value(&self, sql: &mut Sql, column: &Column, value: Value) {
+        // Untyped text takes the column's own type, and so its index. A bound may lie outside a narrow integer's range.
+        let cast = match (&value, &column.kind) {
+            (Value::Int(_), ColumnType::Integer) => "::bigint",
+            (_, ColumnType::Integer) => "::numeric",
+            _ => "",
+        };
+        if self.inline {
+            sql.push(&escape_literal(&value.string().replace('\0', "\u{fffd}")));
+        } else {
+            sql.bind("$", column, value.string().into());
+        }
+        sql.push(cast);
+    }
+
+    fn output(&self, name: String, column: &Column) -> String {
+        // As text, money carries a currency sign and the locale's separators.
+        if column.declared == "money" { format!("{name}::numeric") } else { name }
+    }
+
+    fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String {
+        match column.kind {
+            ColumnType::TimestampTz => format!("({expression} AT TIME ZONE {})::date", escape_literal(zone.name())),
+            ColumnType::Date | ColumnType::Timestamp => format!("{expression}::date"),
+            _ => format!("left({expression}, 10)"),
+        }
+    }
+}
+
+impl Storage for Postgres {
+    fn type_name<'a>(&self, kind: &'a ColumnType) -> &'a str {
+        // The widest of each family, so that a column which grows in the source seldom has to be altered here.
+        match kind {
+            ColumnType::Integer => "bigint",
+            ColumnType::Decimal => "numeric",
+            ColumnType::Float => "double precision",
+            ColumnType::Boolean => "boolean",
+            ColumnType::Text | ColumnType::Any => "text",
+            ColumnType::Bytes => "bytea",
+            ColumnType::Date => "date",
+            ColumnType::Timestamp => "timestamp",
+            ColumnType::TimestampTz => "timestamptz",
+            ColumnType::Native(name) => name,
+        }
+    }
+
+    fn must_fit(&self, kind: &ColumnType, rigor: Rigor, is_key: bool) -> bool {
+        match rigor {
+            Rigor::Loose => true,
+            Rigor::LooseDates if kind.is_time() => true,
+            _ => is_key && matches!(kind, ColumnType::Text | ColumnType::Bytes),
+        }
+    }
+
+    fn fit(&self, kind: &ColumnType, cell: Cell, is_key: bool) -> Fit {
+        use ColumnType::*;
+        let refusal = match (kind, cell) {
+            (_, Cell::Text(key) | Cell::Bytes(key)) if is_key && key.len() > LONGEST_KEY => "is too long for a key",
+            (_, Cell::Null)
+            | (Integer, Cell::Int(_))
+            | (Decimal | Float, Cell::Int(_) | Cell::Real(_))
+            | (Boolean, Cell::Int(0 | 1))
+            | (Bytes, Cell::Bytes(_) | Cell::Text(_))
+            | (Text | Any | Native(_), Cell::Int(_) | Cell::Real(_) | Cell::Text(_)) => return Fit::Keep,
+            (Decimal, Cell::Text(text)) if text::is_plain_decimal(text) => return Fit::Keep,
+            (Date | Timestamp | TimestampTz, Cell::Text(text)) => match time::parse(text) {
+                None => "is not a date",
+                Some(wall) if *kind == Date && wall != time::midnight(wall.date()) => {
+                    "has a time, and its column holds days"
+                }
+                Some(wall) if wall.nanosecond() % 1000 != 0 => "is finer than a microsecond",
+                Some(_) => return Fit::Keep,
+            },
+            (Date | Timestamp | TimestampTz, _) => "is not a date",
+            (Integer, _) => "is not an integer",
+            (Decimal | Float, _) => "is not a number",
+            (Boolean, _) => "is not true or false",
+            (Bytes, _) => "is not binary",
+            (Text | Any | Native(_), _) => "is binary, and its column holds text",
+        };
+        Fit::Refuse(refusal)
+    }
+
+    fn holds_any_text(&self) -> bool {
+        false
+    }
+
+    fn has_one_writer(&self) -> bool {
+        false
+    }
+
+    fn key_text(&self, prefix: &str, key: &[Column]) -> String {
+        // All as text, so that a key reads the same after its type is widened.
+        let part = |column: &Column| format!("{prefix}{}::text", quote(&column.name));
+        format!("json_build_array({})::text", key.iter().map(part).collect::<Vec<_>>().join(", "))
+    }
+
+    fn json_member(&self, column: &str, member: &str) -> String {
+        // PostgreSQL's json refuses an escaped NUL.
+        format!("(replace({column}, '\\u0000', '\\ufffd')::json ->> {})", escape_literal(member))
+    }
+
+    fn comparable(&self, expression: String, kind: &ColumnType) -> String {
+        // json has no equality, and an interval's takes 1 day for 24 hours.
+        if matches!(kind, ColumnType::Native(_)) { format!("{expression}::text") } else { expression }
+    }
+
+    fn analyze(&self, table: &str, key: &[Column]) -> Option<String> {
+        // A sample of 300 rows tells the planner the size, which is all that it needs.
+        let (set, reset) = ("SET default_statistics_target = 1", "RESET default_statistics_target");
+        (!key.is_empty()).then(|| format!("{set}; ANALYZE {table} ({}); {reset}", names("", key)))
+    }
+}

@@ -1,0 +1,14 @@
+//! PostgreSQL, as a source and as a warehouse. Rows move through `COPY`.
+
+mod connection;
+mod copy;
+mod dialect;
+mod errors;
+mod reshape;
+mod source;
+mod store;
+mod tls;
+
+pub use source::PostgresSource;
+pub use store::PostgresStore;
+pub use tls::provider as tls_provider;

@@ -1,0 +1,144 @@
+//! SQLite's spelling, and how values fit into it. Its dates are text, with a space or a `T`, so bounds take care.
+
+use chrono::{NaiveTime, Timelike};
+
+use crate::data::{Cell, Column, ColumnType, Period, Value, Zone, time};
+use crate::db::{Fit, Rigor, Storage};
+use crate::sql::{Bound, Dialect, Predicate, Sql, names, quote};
+
+pub struct Sqlite;
+
+impl Dialect for Sqlite {
+    fn value(&self, sql: &mut Sql, column: &Column, value: Value) {
+        sql.bind("$", column, value);
+    }
+
+    fn bound(&self, sql: &mut Sql, column: &Column, operator: &str, bound: &Bound) {
+        let wall = match bound {
+            Bound::Time(wall) => *wall,
+            Bound::Value(value) => {
+                // Without affinity, any number sorts before any text.
+                let number = as_number(value).filter(|_| column.kind.is_number());
+                sql.compare(column, operator, number.unwrap_or_else(|| value.clone()));
+                return;
+            }
+        };
+        let day = wall.date().to_string();
+        if wall.time() == NaiveTime::MIN {
+            sql.compare(column, operator, day.into());
+            return;
+        }
+        // The shortest spelling of the time, so that no longer spelling of it sorts before the bound.
+        let clock = time::canonical(wall.with_nanosecond(0).unwrap_or(wall)).split_off(11);
+        let clock = clock.strip_suffix(":00").unwrap_or(&clock);
+        let [spaced, first_t, with_t] = [format!("{day} {clock}"), format!("{day}T"), format!("{day}T{clock}")];
+        if operator == ">=" {
+            // A day without a time may stand for any time in it, so it is read all day.
+            sql.push("(").compare(column, "=", day.into());
+            sql.push(" OR ").compare(column, ">=", spaced.into()).push(" AND ").compare(column, "<", first_t.into());
+            sql.push(" OR ").compare(column, ">=", with_t.into()).push(")");
+        } else {
+            sql.push("(").compare(column, "<", with_t.into()).push(" AND (").compare(column, "<", spaced.into());
+            sql.push(" OR ").compare(column, ">=", first_t.into()).push("))");
+        }
+    }
+
+    fn equal(&self, sql: &mut Sql, column: &Column, value: &Value) {
+        let day = time::parse(value.string().as_bytes()).filter(|_| column.kind.is_time()).map(|wall| wall.date());
+        match (day.and_then(|day| Period::inclusive(day, Some(day)).ok()), as_number(value)) {
+            (Some(day), _) => Predicate::during(column, day, &Zone::UTC).write(sql),
+            (_, Some(number)) if !self.spells_one_way(column) => {
+                sql.push("(").compare(column, "=", value.clone()).push(" OR ").compare(column, "=", number).push(")");
+            }
+            _ => _ = sql.compare(column, "=", value.clone()),
+        }
+    }
+
+    fn spells_one_way(&self, column: &Column) -> bool {
+        !column.kind.is_time() && !matches!(column.kind, ColumnType::Any | ColumnType::Decimal)
+    }
+
+    fn unordered(&self, column: &Column) -> Option<String> {
+        // What sorts before any real date: numbers, empty text, and days like 05/01/2026.
+        let name = quote(&column.name);
+        Some(format!("({name} < '0' OR {name} >= '01' AND {name} < '1700')"))
+    }
+
+    fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String {
+        match column.kind {
+            ColumnType::TimestampTz => format!("_hw_day({expression}, '{}')", zone.name().replace('\'', "''")),
+            _ => format!("substr({expression}, 1, 10)"),
+        }
+    }
+
+    fn exact_sum(&self, expression: &str) -> String {
+        format!("_hw_sum({expression})")
+    }
+}
+
+fn as_number(value: &Value) -> Option<Value> {
+    let Value::Text(text) = value else { return None };
+    let number = exactly(text.as_bytes()).map(Cell::to_value);
+    number.or_else(|| text.parse().ok().filter(|x: &f64| x.is_finite()).map(Value::Real))
+}
+
+/// The integer or real that is exactly this decimal, if there is one.
+fn exactly(decimal: &[u8]) -> Option<Cell<'static>> {
+    let text = str::from_utf8(decimal).ok()?;
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
+    if let Ok(integer) = text.parse() {
+        return Some(Cell::Int(integer));
+    }
+    let real = text.parse().ok().filter(|x: &f64| x.is_finite() && x.fract() != 0.0)?;
+    // Any 15 digits survive a double.
+    (text.len() <= 16 || real.to_string() == text).then_some(Cell::Real(real))
+}
+
+impl Storage for Sqlite {
+    fn type_name<'a>(&self, kind: &'a ColumnType) -> &'a str {
+        match kind {
+            ColumnType::Integer => "INTEGER",
+            // No affinity, which would turn '00123' into 123 and cut a decimal to 15 digits.
+            ColumnType::Decimal | ColumnType::Any => "",
+            ColumnType::Float => "REAL",
+            ColumnType::Boolean => "BOOLEAN",
+            ColumnType::Text | ColumnType::Native(_) => "TEXT",
+            ColumnType::Bytes => "BLOB",
+            ColumnType::Date => "DATE",
+            ColumnType::Timestamp | ColumnType::TimestampTz => "TIMESTAMP",
+        }
+    }
+
+    fn must_fit(&self, kind: &ColumnType, rigor: Rigor, is_key: bool) -> bool {
+        match rigor {
+            Rigor::Loose => is_key && *kind == ColumnType::Integer,
+            Rigor::LooseDates if kind.is_time() => true,
+            _ => *kind == ColumnType::Decimal,
+        }
+    }
+
+    fn fit(&self, kind: &ColumnType, cell: Cell, _is_key: bool) -> Fit {
+        match (kind, cell) {
+            (ColumnType::Decimal, Cell::Text(text)) => exactly(text).map_or(Fit::Keep, Fit::Set),
+            (ColumnType::Integer, Cell::Real(_) | Cell::Text(_) | Cell::Bytes(_)) => Fit::Refuse("is not an integer"),
+            (kind, Cell::Text(text)) if kind.is_time() && time::parse(text).is_none() => Fit::Refuse("is not a date"),
+            _ => Fit::Keep,
+        }
+    }
+
+    fn holds_any_text(&self) -> bool {
+        true
+    }
+
+    fn has_one_writer(&self) -> bool {
+        true
+    }
+
+    fn json_member(&self, column: &str, member: &str) -> String {
+        format!("(SELECT CAST(value AS TEXT) FROM json_each({column}) WHERE key = '{}')", member.replace('\'', "''"))
+    }
+
+    fn key_text(&self, prefix: &str, key: &[Column]) -> String {
+        format!("_hw_key({})", names(prefix, key))
+    }
+}

@@ -1,0 +1,39 @@
+//! The few SQL functions that SQLite lacks: a key's text, an exact sum, and the day of an instant in a zone.
+
+use bigdecimal::BigDecimal;
+use rusqlite::functions::{Aggregate, Context, FunctionFlags};
+use rusqlite::{Connection, Result};
+
+use super::connection::cell;
+use crate::data::{Zone, key, time};
+
+pub fn register(connection: &Connection) -> Result<()> {
+    let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
+    connection.create_scalar_function(c"_hw_key", -1, pure, |call| {
+        Ok(key::encode((0..call.len()).map(|index| cell(call.get_raw(index)))))
+    })?;
+    connection.create_scalar_function(c"_hw_day", 2, pure, |call| {
+        let zone =
+            call.get_or_create_aux(1, |name| name.as_str().map(|name| Zone::named(name).unwrap_or(Zone::UTC)))?;
+        let utc = time::parse(cell(call.get_raw(0)).text().as_bytes());
+        Ok(utc.map(|utc| zone.wall(utc.and_utc()).date().to_string()))
+    })?;
+    connection.create_aggregate_function(c"_hw_sum", 1, pure, ExactSum)
+}
+
+struct ExactSum;
+
+impl Aggregate<BigDecimal, Option<String>> for ExactSum {
+    fn init(&self, _: &mut Context) -> Result<BigDecimal> {
+        Ok(BigDecimal::default())
+    }
+
+    fn step(&self, call: &mut Context, sum: &mut BigDecimal) -> Result<()> {
+        *sum += cell(call.get_raw(0)).number().unwrap_or_default();
+        Ok(())
+    }
+
+    fn finalize(&self, _: &mut Context, sum: Option<BigDecimal>) -> Result<Option<String>> {
+        Ok(sum.map(|sum| sum.to_plain_string()))
+    }
+}

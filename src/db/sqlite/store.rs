@@ -1,0 +1,198 @@
+//! A SQLite file as the warehouse.
+
+use std::path::Path;
+use std::time::Duration;
+
+use backon::{BlockingRetryable, ConstantBuilder};
+use rusqlite::OpenFlags;
+
+use super::connection::{Lent, Link};
+use super::dialect::Sqlite;
+use super::presence::Folder;
+use crate::data::{Batch, Column, ColumnType, Sink, Value, private};
+use crate::db::{Access, Existing, Feed, Interrupt, OWNER_MARK, Shape, Storage, Store};
+use crate::sql::{Select, names, quote};
+use crate::{Error, Kind, Result};
+
+/// Values in one multi-row INSERT. More saves nothing, and takes longer to prepare.
+const VALUES_PER_INSERT: usize = 600;
+
+/// With the write-ahead log, NORMAL can lose the last commits in a power cut but never tears one, and the next run
+/// reads those rows again.
+const SETTINGS: &str = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF; PRAGMA cache_size = -12000; \
+     PRAGMA temp.page_size = 16384; PRAGMA temp.cache_size = -12000; PRAGMA journal_size_limit = 67108864";
+
+pub struct SqliteStore {
+    link: Link,
+    pub(super) folder: Folder,
+}
+
+impl SqliteStore {
+    pub fn open(path: &Path, access: Access, timeout: Duration) -> Result<Self> {
+        let open = || {
+            // Only when it is missing: to open and close a database's file drops this process's locks on it.
+            if access == Access::Write && !path.exists() {
+                private::create_folder(private::folder_of(path))?;
+                private::create(path, &[])?;
+            }
+            let flags = if access == Access::Write {
+                OpenFlags::SQLITE_OPEN_READ_WRITE
+            } else {
+                OpenFlags::SQLITE_OPEN_READ_ONLY
+            };
+            let link = Link::open(path, flags, timeout)?;
+            if access == Access::Write {
+                // A change of journal mode does not wait for other connections by itself.
+                (|| link.0.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL").map_err(Error::from))
+                    .retry(ConstantBuilder::new().with_delay(Duration::from_millis(20)).with_max_times(250))
+                    .sleep(std::thread::sleep)
+                    .when(|error| error.kind == Kind::Busy)
+                    .call()?;
+            }
+            link.0.execute_batch(SETTINGS)?;
+            Ok(Self { link, folder: Folder::beside(path.canonicalize()?) })
+        };
+        open().map_err(|error: Error| error.about(format!("warehouse {}", path.display())))
+    }
+
+    pub fn scratch() -> Result<Self> {
+        // An empty name is a temporary file, which SQLite makes only when its cache overflows.
+        let link = Link::open(Path::new(""), OpenFlags::SQLITE_OPEN_READ_WRITE, Duration::ZERO)?;
+        Ok(Self { link, folder: Folder::default() })
+    }
+
+    fn insert_all(&self, table: &str, columns: &[Column], feed: Feed) -> Result<()> {
+        let marks = format!("({})", vec!["?"; columns.len()].join(","));
+        let prepare = |rows: usize| {
+            // OR FAIL spares a statement journal; the transaction is rolled back after a failure.
+            let values = vec![marks.as_str(); rows].join(",");
+            self.link.0.prepare_cached(&format!(
+                "INSERT OR FAIL INTO {} ({}) VALUES {values}",
+                quote(table),
+                names("", columns)
+            ))
+        };
+        let (mut batch, most) = (Batch::new(columns.len()), (VALUES_PER_INSERT / columns.len()).max(1));
+        while feed(&mut batch)? {
+            let whole = batch.len() / most * most;
+            for (rows, starts) in [(most, 0..whole), (1, whole..batch.len())].into_iter().filter(|(_, s)| !s.is_empty())
+            {
+                let mut statement = prepare(rows)?;
+                for first in starts.step_by(rows) {
+                    for (index, cell) in batch.span(first, rows).cells().enumerate() {
+                        // SAFETY: every parameter is bound anew before each execution, while the batch is borrowed.
+                        statement.raw_bind_parameter(index + 1, unsafe { Lent::new(cell) })?;
+                    }
+                    statement.raw_execute()?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the table anew from `rows`, under the same name, and puts back the indexes and triggers that still fit.
+    fn rebuild(&mut self, table: &str, shape: &Shape, rows: &str) -> Result<()> {
+        let extras = "SELECT name, sql FROM sqlite_schema WHERE tbl_name = $1 COLLATE NOCASE AND type IN ('index', 'trigger') AND sql IS NOT NULL";
+        let extras = self.link.query(extras, &[table.into()])?;
+        let (columns, table) = (names("", &shape.columns), quote(table));
+        // The legacy rename leaves views alone; the other would refuse while they point at no table.
+        self.link.0.execute_batch(&format!(
+            "{}; INSERT INTO _hw_rebuilt ({columns}) SELECT {columns} FROM {}; DROP TABLE IF EXISTS {table}; \
+             PRAGMA legacy_alter_table = ON; ALTER TABLE _hw_rebuilt RENAME TO {table}; PRAGMA legacy_alter_table = OFF",
+            shape.create(&Sqlite, "_hw_rebuilt"),
+            quote(rows),
+        ))?;
+        self.link.0.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
+        for extra in extras {
+            match self.execute(&extra[1].string(), &[]) {
+                Err(error) if error.message.contains("no such column") => {
+                    tracing::warn!("{table}: the index {} went with its column", extra[0]);
+                }
+                other => _ = other?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Store for SqliteStore {
+    fn storage(&self) -> &'static dyn Storage {
+        &Sqlite
+    }
+
+    fn describe(&mut self, table: &str) -> Result<Option<Existing>> {
+        let sql = "SELECT sql FROM sqlite_schema WHERE name = $1 COLLATE NOCASE AND type <> 'trigger'";
+        let Some(definition) = self.link.texts(sql, &[table.into()])?.pop() else { return Ok(None) };
+        let is_ours = definition.contains(&format!("CONSTRAINT {OWNER_MARK} "));
+        Ok(Some(Existing {
+            is_ours,
+            columns: self.link.texts("SELECT name FROM pragma_table_info($1)", &[table.into()])?,
+        }))
+    }
+
+    fn execute(&mut self, sql: &str, parameters: &[Value]) -> Result<u64> {
+        // A deferred transaction that starts to write can fail at once, whatever the busy timeout.
+        let sql = if sql == "BEGIN" { "BEGIN IMMEDIATE" } else { sql };
+        Ok(self.link.bound(sql, parameters)?.raw_execute()? as u64)
+    }
+
+    fn script(&mut self, sql: &str) -> Result<()> {
+        Ok(self.link.0.execute_batch(sql)?)
+    }
+
+    fn query(&mut self, sql: &str, parameters: &[Value]) -> Result<Vec<Vec<Value>>> {
+        self.link.query(sql, parameters)
+    }
+
+    fn read(&mut self, select: &Select, sink: Sink) -> Result<()> {
+        self.link.read(select, sink)
+    }
+
+    fn copy_in(&mut self, table: &str, columns: &[Column], feed: Feed) -> Result<()> {
+        if !self.link.0.is_autocommit() {
+            return self.insert_all(table, columns, feed);
+        }
+        // Deferred, so that filling a temporary table takes no write lock.
+        let transaction = self.link.0.unchecked_transaction()?;
+        self.insert_all(table, columns, feed)?;
+        Ok(transaction.commit()?)
+    }
+
+    fn reshape(&mut self, table: &str, _from: &Shape, to: &Shape) -> Result<()> {
+        self.rebuild(table, to, table)
+    }
+
+    fn publish(&mut self, built: &str, table: &str) -> Result<()> {
+        let column = |row: &Vec<Value>| {
+            let kind = match row[1].string().as_str() {
+                "INT" => ColumnType::Integer,
+                "TEXT" => ColumnType::Text,
+                "REAL" => ColumnType::Float,
+                _ => ColumnType::Any,
+            };
+            Column::new(row[0].string(), kind)
+        };
+        let columns = self.link.query("SELECT name, type FROM pragma_table_info($1)", &[built.into()])?;
+        self.rebuild(table, &Shape { columns: columns.iter().map(column).collect(), primary_key: Vec::new() }, built)
+    }
+
+    fn scrub(&mut self, _tables: &[String]) -> Result<()> {
+        self.link.0.execute_batch("VACUUM")?;
+        match self.link.query("PRAGMA wal_checkpoint(TRUNCATE)", &[])?[0][0].int() {
+            0 => Ok(()),
+            _ => Err(Error::new(Kind::Busy, "a reader keeps the write-ahead log from being emptied")),
+        }
+    }
+
+    fn revision(&mut self) -> Result<String> {
+        Ok(self.link.texts("PRAGMA data_version", &[])?.concat())
+    }
+
+    fn lacks(&mut self) -> Result<Vec<(String, String)>> {
+        Ok(Vec::new())
+    }
+
+    fn interrupter(&self) -> Interrupt {
+        self.link.interrupter()
+    }
+}

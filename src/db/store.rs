@@ -1,0 +1,128 @@
+//! What a warehouse database supplies: statements, bulk copies, its types, and a way for processes to see each other.
+
+use super::{Interrupt, Rigor};
+use crate::Result;
+use crate::data::{Batch, Cell, Column, ColumnType, Sink, Value};
+use crate::sql::{Dialect, Select, names, quote};
+
+/// The name of a constraint that marks a table as highwater's. Unlike a comment, it survives users' edits and dumps.
+pub const OWNER_MARK: &str = "_hw_owned";
+
+/// Replaces the batch with the next one, and says whether there was one.
+pub type Feed<'a> = &'a mut dyn FnMut(&mut Batch) -> Result<bool>;
+
+pub trait Store: Presence + Send {
+    fn storage(&self) -> &'static dyn Storage;
+
+    fn describe(&mut self, table: &str) -> Result<Option<Existing>>;
+
+    /// Runs one statement, whose parameters are `$1`, `$2` and so on, and counts the rows that it changed.
+    fn execute(&mut self, sql: &str, parameters: &[Value]) -> Result<u64>;
+
+    /// Runs statements of highwater's own that take no parameters, in one round trip.
+    fn script(&mut self, sql: &str) -> Result<()>;
+
+    /// Runs a small query whose outputs are integers or text.
+    fn query(&mut self, sql: &str, parameters: &[Value]) -> Result<Vec<Vec<Value>>>;
+
+    fn read(&mut self, select: &Select, sink: Sink) -> Result<()>;
+
+    fn copy_in(&mut self, table: &str, columns: &[Column], feed: Feed) -> Result<()>;
+
+    /// Gives a table other types or another key, or takes columns away. Rows, indexes, views and grants stay.
+    fn reshape(&mut self, table: &str, from: &Shape, to: &Shape) -> Result<()>;
+
+    /// Makes `table` hold what the temporary table `built` holds, inside the open transaction.
+    fn publish(&mut self, built: &str, table: &str) -> Result<()>;
+
+    /// Wipes what is left of overwritten values in these tables from the database's files.
+    fn scrub(&mut self, tables: &[String]) -> Result<()>;
+
+    /// Something that differs whenever another connection has committed.
+    fn revision(&mut self) -> Result<String>;
+
+    /// The rights that this account lacks, each with the statement that grants it.
+    fn lacks(&mut self) -> Result<Vec<(String, String)>>;
+
+    fn interrupter(&self) -> Interrupt;
+}
+
+/// Locks and notes that every process on the warehouse sees at once, outside any transaction.
+pub trait Presence {
+    /// Takes a lock that dies with this connection, if it is free.
+    fn try_lock(&mut self, name: &str) -> Result<bool>;
+    fn unlock(&mut self, name: &str) -> Result<()>;
+    fn is_locked(&mut self, name: &str) -> Result<bool>;
+
+    /// Posts a note or, with `None`, takes it down.
+    fn post(&mut self, name: &str, note: Option<&str>) -> Result<()>;
+    fn note(&mut self, name: &str) -> Result<Option<String>>;
+}
+
+/// The part of a store that needs no connection.
+pub trait Storage: Dialect {
+    fn type_name<'a>(&self, kind: &'a ColumnType) -> &'a str;
+
+    /// Whether [`Storage::fit`] can have anything to say about a column's values, their text's encoding aside.
+    fn must_fit(&self, kind: &ColumnType, rigor: Rigor, is_key: bool) -> bool;
+
+    fn fit(&self, kind: &ColumnType, cell: Cell, is_key: bool) -> Fit;
+
+    /// Whether text may hold NUL and bytes that are not UTF-8.
+    fn holds_any_text(&self) -> bool;
+
+    /// Whether the whole database has one write lock.
+    fn has_one_writer(&self) -> bool;
+
+    /// An expression for the key's text, as `data::key` reads it.
+    fn key_text(&self, prefix: &str, key: &[Column]) -> String;
+
+    /// A member of the JSON object that a text column holds, as text.
+    fn json_member(&self, column: &str, member: &str) -> String;
+
+    /// The expression in a form that can be compared and grouped.
+    fn comparable(&self, expression: String, _kind: &ColumnType) -> String {
+        expression
+    }
+
+    /// The script that readies a temporary table for joins on `key`, if one is needed.
+    fn analyze(&self, _table: &str, _key: &[Column]) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Fit {
+    Keep,
+    Set(Cell<'static>),
+    Refuse(&'static str),
+}
+
+#[derive(Debug)]
+pub struct Existing {
+    /// Whether it carries [`OWNER_MARK`].
+    pub is_ours: bool,
+    pub columns: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    pub columns: Vec<Column>,
+    pub primary_key: Vec<Column>,
+}
+
+impl Shape {
+    pub fn declarations(storage: &dyn Storage, columns: &[Column]) -> String {
+        let declare = |column: &Column| format!("{} {}", quote(&column.name), storage.type_name(&column.kind));
+        columns.iter().map(|column| declare(column).trim_end().to_owned()).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn create(&self, storage: &dyn Storage, table: &str) -> String {
+        let key = match self.primary_key.as_slice() {
+            [] => String::new(),
+            key => format!(", PRIMARY KEY ({})", names("", key)),
+        };
+        let columns = Self::declarations(storage, &self.columns);
+        format!("CREATE TABLE {} ({columns}{key}, CONSTRAINT {OWNER_MARK} CHECK (1 = 1))", quote(table))
+    }
+}

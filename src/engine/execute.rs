@@ -1,0 +1,239 @@
+//! Carries out one command, on the caller's thread.
+
+use std::time::{Duration, Instant};
+
+use super::activity::StopRequest;
+use super::runs::{Order, Work};
+use super::{Engine, targets};
+use crate::check::{self, Acks, Check, Verdict};
+use crate::command::{Command, Report, Request};
+use crate::config::{self, CheckName, Strategy};
+use crate::data::text;
+use crate::db::Access;
+use crate::load::{self, Options, Task, Worker};
+use crate::warehouse::{RunRecord, RunStatus, Warehouse};
+use crate::{Error, Result, feed, model, setup};
+
+/// How long `cancel` waits to see the run stop.
+const STOP_PATIENCE: Duration = Duration::from_secs(10);
+
+impl Engine {
+    pub fn execute(&self, request: &Request) -> Result<Report> {
+        if self.is_read_only && request.command.writes() {
+            return Err(Error::usage("that writes, and --read-only is set").then("leave out --read-only"));
+        }
+        let (context, config) = (&self.context, &self.context.config);
+        let options = |deletes: &crate::command::Deletes, is_dry| Options {
+            allow_deletes: deletes.allow_deletes,
+            is_dry,
+            by: None,
+        };
+        match &request.command {
+            Command::Load { tables, replace, deletes } => {
+                let order = |table| targets::order(table, Task::Load { replace: *replace }, &options(deletes, false));
+                self.run(request, targets::chosen(config, tables)?.into_iter().map(order).collect())
+            }
+            Command::Window { tables, days, dry_run, deletes } => {
+                self.run(request, targets::windows(context, tables, days, &options(deletes, *dry_run))?)
+            }
+            Command::Reload { tables, matching, dry_run, deletes } => {
+                self.run(request, targets::reloads(config, tables, matching.as_deref(), &options(deletes, *dry_run))?)
+            }
+            Command::Resume { run, deletes } => self.run(request, self.resumptions(*run, &options(deletes, false))?),
+            Command::Cancel { run } => self.cancel(request, *run),
+            Command::Reconcile { .. } => self.reconcile_on_request(request),
+            Command::Check { tables, as_of } => self.check(tables, as_of.as_deref()).map(Report::Checks),
+            Command::Ack { table, check, note } => self.ack(request, table, *check, note),
+            Command::Watermark { table, set } => self.watermark(request, table, set),
+            Command::Feed { names, reset } => {
+                let feeds = chosen(&config.feeds, names, "feed")?;
+                let (mut worker, control) = (self.worker(request)?, self.activity.enter(context, false));
+                let sent = feeds.into_iter().map(|feed| feed::deliver(&mut worker, feed, *reset, &control).0).collect();
+                self.review(&mut worker.warehouse).map(|()| Report::Feeds(sent))
+            }
+            Command::Model { names } => {
+                let names: Vec<_> =
+                    chosen(&config.models, names, "model")?.into_iter().map(|model| model.name.clone()).collect();
+                let mut warehouse = self.worker(request)?.warehouse;
+                let built = model::refresh(context, &mut warehouse, &names, &self.activity.enter(context, false))?;
+                self.review(&mut warehouse).map(|()| Report::Models(built))
+            }
+            Command::Pause { tables, source, until } => {
+                self.pause(request, tables, source.as_deref(), until.as_deref())
+            }
+            Command::Unpause { tables, source } => self.unpause(request, tables, source.as_deref()),
+            Command::Doctor => setup::diagnose(context).map(Report::Doctor),
+            Command::Explain { table } => setup::explain(context, config.table(table)?).map(Report::Explained),
+            Command::Demo { .. } | Command::Init { .. } | Command::Serve | Command::Completions { .. } => {
+                Err(Error::usage("that command cannot run inside the console").then("run it from a shell"))
+            }
+            reading => self.inspect(&mut context.warehouse(Access::Read)?, reading),
+        }
+    }
+
+    /// A worker for the request. One that writes is entered in the journal first.
+    pub(super) fn worker(&self, request: &Request) -> Result<Worker> {
+        let writes = request.command.writes();
+        let mut worker = Worker::new(&self.context, if writes { Access::Write } else { Access::Read })?;
+        if writes {
+            worker.warehouse.enter_in_journal(&self.context.actor, &request.line)?;
+        }
+        Ok(worker)
+    }
+
+    fn run(&self, request: &Request, orders: Vec<Order>) -> Result<Report> {
+        let (is_dry, count) = (!request.command.writes(), orders.len());
+        let runs = if orders.is_empty() { Vec::new() } else { self.run_all(self.worker(request)?, orders) };
+        if runs.len() < count && runs.iter().all(|run| run.status == RunStatus::Ok) {
+            return Err(Error::cancelled().then("run it again for the tables that it did not reach"));
+        }
+        Ok(Report::Ran { runs, is_dry })
+    }
+
+    fn resumptions(&self, id: Option<i64>, options: &Options) -> Result<Vec<Order>> {
+        let (config, mut warehouse) = (&self.context.config, self.context.warehouse(Access::Read)?);
+        let order = |run: RunRecord| {
+            Ok(Order {
+                table: config.table(&run.table)?.clone(),
+                work: Work::Resume(run.into()),
+                options: options.clone(),
+            })
+        };
+        if let Some(id) = id {
+            return match known_run(&mut warehouse, id)? {
+                run if run.has_checkpoint => order(run).map(|order| vec![order]),
+                run if run.status == RunStatus::Ok => {
+                    Err(Error::usage(format!("run {id} has finished")).then("`highwater runs` lists the runs"))
+                }
+                _ => Err(Error::usage(format!("run {id} was overtaken by a later run, and has nothing left to do"))
+                    .then("`highwater resume` takes each table's newest")),
+            };
+        }
+        let mut runs = warehouse.unfinished_runs(None)?;
+        runs.retain(|run| run.is_resumable() && (run.status != RunStatus::Held || options.allow_deletes));
+        config
+            .tables
+            .keys()
+            .filter_map(|table| runs.iter().find(|run| run.table == *table).cloned())
+            .map(order)
+            .collect()
+    }
+
+    fn cancel(&self, request: &Request, id: i64) -> Result<Report> {
+        let run = known_run(&mut self.context.warehouse(Access::Read)?, id)?;
+        if run.status != RunStatus::Running {
+            return Err(Error::usage(format!("run {id} is not running: it is {}", run.status))
+                .then("`highwater status` shows the runs under way"));
+        }
+        let (mut warehouse, began) = (self.context.warehouse(Access::Write)?, Instant::now());
+        // Posted before the journal's entry, which may have to wait for the very run that is to stop.
+        warehouse.post(&id.to_string(), Some(&StopRequest { who: self.context.actor.clone() }))?;
+        warehouse.enter_in_journal(&self.context.actor, &request.line)?;
+        while began.elapsed() < STOP_PATIENCE {
+            match known_run(&mut warehouse, id)?.status {
+                RunStatus::Running => std::thread::sleep(Duration::from_millis(50)),
+                status => {
+                    warehouse.post::<StopRequest>(&id.to_string(), None)?;
+                    let next = if status == RunStatus::Cancelled {
+                        format!("; `highwater resume {id}` goes on with it")
+                    } else {
+                        String::new()
+                    };
+                    return Ok(Report::Done(format!("run {id} ended {status}{next}")));
+                }
+            }
+        }
+        Ok(Report::Done(format!("run {id} was asked to stop, and will when its present statement ends")))
+    }
+
+    /// Runs the checks afresh, on tables or models. Results for now are stored, unless nothing may be written.
+    fn check(&self, names: &[String], as_of: Option<&str>) -> Result<Vec<Check>> {
+        let config = &self.context.config;
+        let as_of = as_of.map(|day| config.locale.day(day, self.context.today())).transpose()?;
+        let name = |name: &String| {
+            config::named(&config.models, name, "model")
+                .map(|model| &model.name)
+                .or_else(|_| config.table(name).map(|table| &table.name))
+        };
+        let named = names.iter().map(name).collect::<Result<Vec<_>>>()?;
+        let is_named = |name: &String| named.is_empty() || named.contains(&name);
+        let mut warehouse = self.context.warehouse(Access::Read)?;
+        let stores = as_of.is_none() && !self.is_read_only && !warehouse.is_blank();
+        if stores {
+            warehouse = self.context.warehouse(Access::Write)?;
+        }
+        let mut fresh = std::collections::HashMap::new();
+        for table in config.tables.values().filter(|table| is_named(&table.name)) {
+            if stores {
+                self.store_checks(&mut warehouse, table)?;
+            } else {
+                fresh.insert(table.name.clone(), check::judge(&mut warehouse, config, table, as_of)?);
+            }
+        }
+        if stores {
+            self.review(&mut warehouse)?;
+        }
+        let at = as_of.map(|day| config.zone.instant(crate::data::time::midnight(day)));
+        let overview = self.overview_with(&mut warehouse, fresh, at)?;
+        let is_wanted = |check: &&Check| {
+            is_named(&check.table)
+                || config.models.get(&check.table).is_some_and(|model| model.depends_on.iter().any(is_named))
+        };
+        Ok(overview.checks().filter(is_wanted).cloned().collect())
+    }
+
+    fn ack(&self, request: &Request, name: &String, which: CheckName, note: &str) -> Result<Report> {
+        let is_it = |check: &Check| check.check == which && check.table.to_lowercase() == name.to_lowercase();
+        let found = self.check(std::slice::from_ref(name), None)?.into_iter().find(is_it);
+        let Some(check) = found.filter(|check| check.status == Verdict::Fail || check.ack.is_some()) else {
+            return Err(Error::usage(format!("{which} is not failing on {name}"))
+                .then(format!("`highwater check {}` shows what is", text::shell_word(name))));
+        };
+        if note.trim().is_empty() {
+            return Err(Error::usage("the note is empty").then("say why the failure is no alarm"));
+        }
+        let mut warehouse = self.worker(request)?.warehouse;
+        Acks::give(&mut warehouse, &check, note.trim(), &self.context.actor)?;
+        self.review(&mut warehouse)?;
+        Ok(Report::Done(format!("{which} on {} is acknowledged; a new failure will show again", check.table)))
+    }
+
+    fn watermark(&self, request: &Request, name: &str, set: &[String]) -> Result<Report> {
+        let table = self.context.config.table(name)?;
+        let status = |warehouse: &mut Warehouse| {
+            let overview = self.overview(warehouse)?;
+            overview.table(&table.name).cloned().ok_or_else(|| Error::usage(format!("there is no table {name}")))
+        };
+        let mut found = status(&mut self.context.warehouse(Access::Read)?)?;
+        if !set.is_empty() {
+            if found.state.position.is_none() {
+                let next = if matches!(table.strategy, Strategy::Full | Strategy::Snapshot) {
+                    "only a table with a cursor or a parent has one"
+                } else {
+                    "load it first"
+                };
+                return Err(Error::usage(format!("{} has no watermark", table.name)).then(next));
+            }
+            let mut worker = Worker::new(&self.context, Access::Write)?;
+            load::set_watermark(&mut worker, table, set)?;
+            let was = text::listed(found.watermarks().map(|(column, value)| format!("{column}={value}")), 10);
+            worker.warehouse.enter_in_journal(&self.context.actor, &format!("{} (was {was})", request.line))?;
+            found = status(&mut worker.warehouse)?;
+        }
+        Ok(Report::Watermark(found.into(), self.context.now()))
+    }
+}
+
+fn chosen<'a, T>(all: &'a indexmap::IndexMap<String, T>, names: &[String], what: &str) -> Result<Vec<&'a T>> {
+    if names.is_empty() {
+        Ok(all.values().collect())
+    } else {
+        names.iter().map(|name| config::named(all, name, what)).collect()
+    }
+}
+
+fn known_run(warehouse: &mut Warehouse, id: i64) -> Result<RunRecord> {
+    warehouse
+        .run(id)?
+        .ok_or_else(|| Error::usage(format!("there is no run {id}")).then("`highwater runs` lists the runs"))
+}

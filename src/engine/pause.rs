@@ -1,0 +1,76 @@
+//! `pause` and `unpause`. A pause stops the schedule, not a person: runs started by hand go on.
+
+use chrono::{NaiveTime, TimeDelta};
+
+use super::Engine;
+use crate::command::{Report, Request, Style};
+use crate::data::{Instant, time};
+use crate::warehouse::{Pause, Pauses};
+use crate::{Error, Result, config};
+
+impl Engine {
+    fn scopes(&self, tables: &[String], source: Option<&str>) -> Result<Vec<String>> {
+        let config = &self.context.config;
+        let source = source.map(|name| Ok(Pauses::of_source(&config::named(&config.sources, name, "source")?.name)));
+        tables.iter().map(|name| Ok(Pauses::of_table(&config.table(name)?.name))).chain(source).collect()
+    }
+
+    /// Reads a duration from now, the next time that the clock shows an hour, or a day with or without one.
+    fn end_of_pause(&self, typed: &str) -> Result<Instant> {
+        let (config, wall) = (&self.context.config, self.context.wall());
+        let until = match (typed.trim().parse::<NaiveTime>(), time::parse_duration(typed)) {
+            (Ok(hour), _) => {
+                config.zone.instant(wall.date().and_time(hour) + TimeDelta::days((hour <= wall.time()).into()))
+            }
+            (_, Ok(duration)) => self.context.now() + duration,
+            _ => config.zone.instant(
+                config
+                    .locale
+                    .wall(typed, wall.date())
+                    .map_err(|error| error.then("write it like 06:00, \"2026-11-30 06:00\" or 2h"))?,
+            ),
+        };
+        if until <= self.context.now() {
+            Err(Error::usage(format!("--until {typed} is in the past")).then("give a later time"))
+        } else {
+            Ok(until)
+        }
+    }
+
+    pub(super) fn pause(
+        &self,
+        request: &Request,
+        tables: &[String],
+        source: Option<&str>,
+        until: Option<&str>,
+    ) -> Result<Report> {
+        let scopes =
+            Some(self.scopes(tables, source)?).filter(|scopes| !scopes.is_empty()).unwrap_or(vec![Pauses::ALL.into()]);
+        let pause = Pause {
+            who: self.context.actor.clone(),
+            since: self.context.now(),
+            until: until.map(|typed| self.end_of_pause(typed)).transpose()?,
+        };
+        let mut warehouse = self.worker(request)?.warehouse;
+        scopes.iter().try_for_each(|scope| warehouse.put(scope, &pause))?;
+        let end = pause.until.map_or("`highwater unpause`".into(), |until| Style::of(&self.context.config).time(until));
+        Ok(Report::Done(format!("paused until {end}: {}", scopes.join(", "))))
+    }
+
+    pub(super) fn unpause(&self, request: &Request, tables: &[String], source: Option<&str>) -> Result<Report> {
+        let named = self.scopes(tables, source)?;
+        let mut warehouse = self.worker(request)?.warehouse;
+        let mut ended = Vec::new();
+        for scope in warehouse.all::<Pause>()?.into_keys().filter(|scope| named.is_empty() || named.contains(scope)) {
+            warehouse.remove::<Pause>(&scope)?;
+            ended.push(scope);
+        }
+        let left: Vec<_> = warehouse.pauses()?.0.into_keys().collect();
+        let ended = if ended.is_empty() {
+            "no such pause was in force".into()
+        } else {
+            format!("no longer paused: {}", ended.join(", "))
+        };
+        Ok(Report::Done(if left.is_empty() { ended } else { format!("{ended}; still paused: {}", left.join(", ")) }))
+    }
+}

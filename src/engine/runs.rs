@@ -1,0 +1,210 @@
+//! Drives runs to their end: in parallel by family, with retries, and followed by their checks and models.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+
+use super::Engine;
+use super::activity::StopRequest;
+use crate::check::{self, Acks};
+use crate::config::TableConfig;
+use crate::db::Access;
+use crate::load::{Control, Options, Reconciled, Run, Task, Worker};
+use crate::warehouse::{RunRecord, RunStatus, Warehouse};
+use crate::{Error, Result, feed, lock, model};
+
+/// How often a passing fault is retried with no slice committed in between.
+const RETRIES: usize = 3;
+const MOST_WORKERS: usize = 4;
+
+pub struct Order {
+    pub table: TableConfig,
+    pub work: Work,
+    pub options: Options,
+}
+
+pub enum Work {
+    Start(Task),
+    Resume(Box<RunRecord>),
+}
+
+/// The sources found to be down during one piece of work, so that each table need not find it out again.
+#[derive(Default)]
+pub struct Outages(Mutex<HashMap<String, Error>>);
+
+impl Engine {
+    /// Carries out the orders, and reports their runs in the same order. One table's failure stops no other.
+    pub(super) fn run_all(&self, first: Worker, orders: Vec<Order>) -> Vec<RunRecord> {
+        let config = &self.context.config;
+        let mut families: indexmap::IndexMap<&str, Vec<(usize, &Order)>> = indexmap::IndexMap::new();
+        for (index, order) in orders.iter().enumerate() {
+            families.entry(config.family(&order.table)).or_default().push((index, order));
+        }
+        let sessions: usize = config.sources.values().map(|source| source.max_sessions).sum();
+        let (helpers, access) = (families.len().min(sessions).clamp(1, MOST_WORKERS) - 1, first.access);
+        let (queue, done, outages) =
+            (Mutex::new(VecDeque::from_iter(families.into_values())), Mutex::new(Vec::new()), Outages::default());
+        let work = |mut worker: Worker| {
+            while let Some(family) = { lock(&queue).pop_front() } {
+                for (index, order) in family.into_iter().take_while(|_| !self.activity.is_closing()) {
+                    let record = self.carry_out(&mut worker, order, &outages);
+                    lock(&done).push((index, record));
+                }
+            }
+            worker
+        };
+        let mut worker = std::thread::scope(|scope| {
+            // A helper that cannot connect leaves its share to the others.
+            (0..helpers)
+                .for_each(|_| _ = scope.spawn(|| Worker::new(&self.context, access).map(|worker| drop(work(worker)))));
+            let mut worker = work(first);
+            worker.leave_source();
+            worker
+        });
+        if access == Access::Write {
+            self.follow_up(&mut worker);
+        }
+        let mut done = std::mem::take(&mut *lock(&done));
+        done.sort_by_key(|(index, _)| *index);
+        done.into_iter().map(|(_, record)| record).collect()
+    }
+
+    /// One run, from its start to its checks.
+    pub(super) fn carry_out(&self, worker: &mut Worker, order: &Order, outages: &Outages) -> RunRecord {
+        let (table, is_dry) = (&order.table, order.options.is_dry);
+        let control = self.activity.enter(&self.context, !is_dry);
+        let record = match is_dry.then(|| worker.stand_in_for(table)).transpose() {
+            Ok(Some(Some(mut blank))) => self.drive(&mut blank, order, control.clone(), outages),
+            _ => self.drive(worker, order, control.clone(), outages),
+        };
+        if !is_dry && matches!(record.status, RunStatus::Ok | RunStatus::Held) {
+            let checked = crate::catching(|| self.after_run(worker, order, &record, &control));
+            checked
+                .unwrap_or_else(|error| tracing::warn!("{}: its checks could not run: {}", table.name, error.message));
+        }
+        let (style, verb) = (crate::command::Style::of(&self.context.config), if is_dry { "dry " } else { "" });
+        let summary = format!(
+            "{}: {verb}{} {}, {} in {}",
+            table.name,
+            record.kind,
+            record.status,
+            style.changes(record.counts),
+            style.took(&record)
+        );
+        match &record.error {
+            Some(error) => {
+                tracing::error!(target: "outcome", "{summary}: {}", error.message.lines().next().unwrap_or_default())
+            }
+            None => tracing::info!(target: "outcome", "{summary}"),
+        }
+        record
+    }
+
+    pub(super) fn drive(
+        &self,
+        worker: &mut Worker,
+        order: &Order,
+        control: Arc<Control>,
+        outages: &Outages,
+    ) -> RunRecord {
+        let (table, options) = (&order.table, order.options.clone());
+        let started = match &order.work {
+            Work::Start(task) => Run::start(worker, table, task.clone(), options, control.clone()),
+            // A request that came just as the run ended is not meant for its resumption.
+            Work::Resume(record) => (worker.warehouse.post::<StopRequest>(&record.id.to_string(), None))
+                .and_then(|()| Run::resume(worker, table, (**record).clone(), options, control.clone())),
+        };
+        let mut run = match (started, &order.work) {
+            (Ok(run), _) => run,
+            (Err(error), work) => {
+                _ = worker.reconnect();
+                let record = match work {
+                    Work::Start(task) => Run::unrecorded(&self.context, table, task),
+                    Work::Resume(record) => (**record).clone(),
+                };
+                return RunRecord {
+                    status: RunStatus::Failed,
+                    error: Some(error),
+                    ended_at: Some(self.context.now()),
+                    ..record
+                };
+            }
+        };
+        let known_outage = lock(&outages.0).get(&table.source).cloned();
+        let outcome = known_outage.map_or_else(|| self.step_through(worker, &mut run, &control), Err);
+        if let Some(error) = outcome.as_ref().err().filter(|error| error.outage().is_some()) {
+            lock(&outages.0).insert(table.source.clone(), error.clone());
+        }
+        run.conclude(worker, outcome)
+    }
+
+    fn step_through(&self, worker: &mut Worker, run: &mut Run, control: &Control) -> Result<()> {
+        let waits = ExponentialBuilder::new()
+            .with_min_delay(self.context.pace.retry_after)
+            .with_factor(3.0)
+            .with_max_times(RETRIES);
+        let (mut backoff, mut read, mut needs_recovery) = (waits.build(), run.record().counts.read, false);
+        loop {
+            let recovered = if needs_recovery { run.recover(worker) } else { Ok(()) };
+            let error = match recovered.and_then(|()| crate::catching(|| run.step(worker))) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {
+                    // Only rows that were committed show that the fault has passed.
+                    if run.record().counts.read > read {
+                        (backoff, read) = (waits.build(), run.record().counts.read);
+                    }
+                    needs_recovery = false;
+                    continue;
+                }
+                Err(error) => error,
+            };
+            let Some(wait) = backoff.next().filter(|_| error.kind.is_passing() && !control.is_cancelled()) else {
+                return Err(error);
+            };
+            tracing::warn!("{}: {}; trying again", run.record().table, error.message);
+            control.sleep(wait);
+            needs_recovery = true;
+        }
+    }
+
+    fn after_run(&self, worker: &mut Worker, order: &Order, record: &RunRecord, control: &Control) -> Result<()> {
+        feed::retire_unused(worker, &order.table, control)?;
+        let mended = match &order.work {
+            Work::Start(Task::Window { period, .. }) => Some(*period),
+            _ => (record.scope == "all rows").then(Default::default),
+        };
+        if let Some(period) = mended.filter(|_| record.status == RunStatus::Ok) {
+            Reconciled::settle(&mut worker.warehouse, &order.table.name, period)?;
+        }
+        self.store_checks(&mut worker.warehouse, &order.table)
+    }
+
+    pub(super) fn store_checks(&self, warehouse: &mut Warehouse, table: &TableConfig) -> Result<()> {
+        let judged = check::judge(warehouse, &self.context.config, table, None)?;
+        if warehouse.get(&table.name)?.as_ref() == Some(&judged) {
+            return Ok(());
+        }
+        Acks::read(warehouse)?.expire(warehouse, &judged.checks)?;
+        warehouse.put(&table.name, &judged)
+    }
+
+    /// What follows any change to the tables: models, the wiping of masked values, and alerts.
+    pub(super) fn follow_up(&self, worker: &mut Worker) {
+        worker.leave_source();
+        let (config, control) = (&self.context.config, self.activity.enter(&self.context, false));
+        let mut work = || {
+            for built in model::refresh(&self.context, &mut worker.warehouse, &[], &control)? {
+                match built.error {
+                    Some(error) => {
+                        tracing::warn!("model {} failed, and keeps its last good table: {error}", built.model)
+                    }
+                    None => tracing::info!(target: "outcome", "model {}: {}", built.model, built.status),
+                }
+            }
+            worker.warehouse.scrub(&config.models.keys().cloned().collect::<Vec<_>>())?;
+            self.review(&mut worker.warehouse)
+        };
+        crate::catching(&mut work).unwrap_or_else(|error| tracing::warn!("after the runs: {error}"));
+    }
+}

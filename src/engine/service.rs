@@ -1,0 +1,196 @@
+//! The engine in the background, for the console and `serve`. Database calls run on threads of their own, so
+//! neither the caller nor the engine's loop ever waits for one.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tokio::sync::{Notify, mpsc, watch};
+use tokio::task::{JoinSet, spawn_blocking};
+
+use super::Engine;
+use super::scheduler::keep_routine;
+use crate::command::{Overview, Report, Request};
+use crate::config::{self, Config};
+use crate::db::Access;
+use crate::warehouse::Warehouse;
+use crate::{Error, Result};
+
+const POLL: Duration = Duration::from_secs(1);
+/// The overview is read afresh this often even if nothing was written: some checks fail by time alone.
+const OVERVIEW_LIFE: Duration = Duration::from_secs(15);
+
+/// Tells one request's answer from another's.
+pub type Ticket = u64;
+
+#[derive(Clone, Debug)]
+pub enum Snapshot {
+    Fresh(Arc<Overview>),
+    /// The last one still holds, as far as the warehouse shows.
+    Unchanged,
+    Unreadable(Error),
+}
+
+pub enum Event {
+    Snapshot(Snapshot),
+    Answer(Ticket, Result<Report>),
+    /// The configuration's file changed: the new one, or why the old one stays.
+    Reconfigured(Result<Arc<Config>>),
+}
+
+type Listener = Arc<dyn Fn(Event) + Send + Sync>;
+
+pub struct Handle {
+    requests: mpsc::UnboundedSender<(Ticket, Request)>,
+    thread: JoinHandle<()>,
+}
+
+impl Handle {
+    /// Starts the engine. `listener`, if there is one, gets answers and snapshots, on the engine's thread.
+    pub fn start(engine: Engine, keeps_routine: bool, listener: Option<Listener>) -> Result<Self> {
+        let (requests, inbox) = mpsc::unbounded_channel();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let thread = std::thread::spawn(move || {
+            runtime.block_on(serve(engine, inbox, keeps_routine, listener));
+            // A read from a warehouse that hangs is not worth waiting for.
+            runtime.shutdown_background();
+        });
+        Ok(Self { requests, thread })
+    }
+
+    pub fn submit(&self, ticket: Ticket, request: Request) {
+        _ = self.requests.send((ticket, request));
+    }
+
+    /// Starts nothing more, and waits for what is under way.
+    pub fn finish(self) {
+        drop(self.requests);
+        _ = self.thread.join();
+    }
+}
+
+async fn serve(
+    engine: Engine,
+    mut inbox: mpsc::UnboundedReceiver<(Ticket, Request)>,
+    keeps_routine: bool,
+    listener: Option<Listener>,
+) {
+    let ((engines, current), (stop, stopped), changed) =
+        (watch::channel(engine), watch::channel(false), Arc::new(Notify::new()));
+    let routine = keeps_routine.then(|| tokio::spawn(keep_routine(current.clone(), stopped, changed.clone())));
+    let mut watchers = JoinSet::new();
+    watchers.spawn(watch_configuration(engines, listener.clone(), changed.clone()));
+    if let Some(listener) = &listener {
+        watchers.spawn(watch_warehouse(current.clone(), listener.clone(), changed.clone()));
+    }
+    let mut writers = JoinSet::new();
+    while let Some((ticket, request)) = inbox.recv().await {
+        let (engine, listener, changed, writes) =
+            (current.borrow().clone(), listener.clone(), changed.clone(), request.command.writes());
+        let answer = move || {
+            let report = crate::catching(|| engine.execute(&request));
+            listener.inspect(|listener| listener(Event::Answer(ticket, report)));
+            changed.notify_one();
+        };
+        // What only reads is of no use once nobody listens, and is not waited for.
+        if writes {
+            drop(writers.spawn_blocking(answer))
+        } else {
+            drop(spawn_blocking(answer))
+        }
+        while writers.try_join_next().is_some() {}
+    }
+    watchers.abort_all();
+    _ = stop.send(true);
+    writers.join_all().await;
+    if let Some(routine) = routine {
+        _ = routine.await;
+    }
+}
+
+async fn watch_configuration(engines: watch::Sender<Engine>, listener: Option<Listener>, changed: Arc<Notify>) {
+    let stamp = |config: &Config| {
+        config
+            .files()
+            .map(|path| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok())
+            .collect::<Vec<_>>()
+    };
+    let mut known = stamp(&engines.borrow().context.config);
+    loop {
+        tokio::time::sleep(POLL).await;
+        let old = engines.borrow().context.config.clone();
+        let seen = stamp(&old);
+        if seen == known {
+            continue;
+        }
+        // An editor may be in the middle of writing it.
+        tokio::time::sleep(Duration::from_millis(200)).await;
+        if stamp(&old) != seen {
+            continue;
+        }
+        let outcome = Config::load(&old.path).and_then(|new| {
+            match (&new.warehouse.address, &new.warehouse.schema) == (&old.warehouse.address, &old.warehouse.schema) {
+                true => Ok(Arc::new(new)),
+                false => Err(Error::config(format!("{} names another warehouse", config::FILE_NAME))
+                    .then("restart highwater to use it")),
+            }
+        });
+        known = outcome.as_ref().map_or(seen, |new| stamp(new));
+        match &outcome {
+            Ok(new) => {
+                tracing::info!("the changed configuration is in force");
+                engines.send_modify(|engine| engine.context.config = new.clone());
+                changed.notify_one();
+            }
+            Err(error) => tracing::error!("the changed configuration is not used, and the old one stays: {error}"),
+        }
+        listener.iter().for_each(|listener| listener(Event::Reconfigured(outcome.clone())));
+    }
+}
+
+/// The connection that snapshots are read on, and what the last one was read at.
+#[derive(Default)]
+struct Lookout {
+    warehouse: Option<Warehouse>,
+    last: Option<(String, std::time::Instant, bool)>,
+}
+
+impl Lookout {
+    fn look(&mut self, engine: &Engine, is_prompted: bool) -> Result<Snapshot> {
+        let mut warehouse = match self.warehouse.take().filter(|warehouse| !warehouse.is_blank()) {
+            Some(warehouse) => warehouse,
+            None => {
+                self.last = None;
+                engine.context.warehouse(Access::Read)?
+            }
+        };
+        let revision = warehouse.revision()?;
+        let is_same = self
+            .last
+            .as_ref()
+            .is_some_and(|(seen, at, was_quiet)| *seen == revision && *was_quiet && at.elapsed() < OVERVIEW_LIFE);
+        let snapshot = if is_same && !is_prompted {
+            Snapshot::Unchanged
+        } else {
+            let overview = engine.overview(&mut warehouse)?;
+            self.last = Some((revision, std::time::Instant::now(), overview.running.is_empty()));
+            Snapshot::Fresh(overview.into())
+        };
+        self.warehouse = Some(warehouse);
+        Ok(snapshot)
+    }
+}
+
+async fn watch_warehouse(engines: watch::Receiver<Engine>, listener: Listener, changed: Arc<Notify>) {
+    let (mut lookout, mut is_prompted) = (Lookout::default(), true);
+    loop {
+        let engine = engines.borrow().clone();
+        let look = move || (crate::catching(|| lookout.look(&engine, is_prompted)), lookout);
+        let Ok((snapshot, kept)) = spawn_blocking(look).await else { return };
+        lookout = kept;
+        listener(Event::Snapshot(snapshot.unwrap_or_else(Snapshot::Unreadable)));
+        // However many jobs end, a few snapshots a second are enough.
+        tokio::time::sleep(POLL / 5).await;
+        is_prompted = tokio::time::timeout(POLL - POLL / 5, changed.notified()).await.is_ok();
+    }
+}

@@ -1,0 +1,271 @@
+//! Feeds: each delivers what changed in a table since its own last success, at least once.
+
+mod records;
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Destination, FeedConfig, TableConfig};
+use crate::data::{Column, Instant, private, text};
+use crate::load::{Control, Worker};
+use crate::shell::Shell;
+use crate::sql::Predicate;
+use crate::warehouse::{FeedRows, Layout, Lock, Record, TableState, Target, Unit, Warehouse};
+use crate::{Error, Kind, Result};
+use records::Records;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FeedState {
+    /// The table's count of changes that the last delivery covered. None until the next one has sent everything.
+    pub position: Option<u64>,
+    pub delivered_at: Option<Instant>,
+    pub tried_at: Option<Instant>,
+    pub rows: u64,
+    pub error: Option<Error>,
+    /// The number of the last file, given out before the file is.
+    sequence: u64,
+    /// What the position is a position in, and what the keys that were sent are keys of.
+    recipe: String,
+    keyed_by: String,
+}
+
+impl Record for FeedState {
+    const KIND: &str = "feed";
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Delivery {
+    pub feed: String,
+    pub status: &'static str,
+    pub rows: u64,
+    pub file: Option<PathBuf>,
+    pub error: Option<String>,
+}
+
+/// Delivers a feed. With `reset`, it sends every row again.
+pub fn deliver(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Control) -> (Delivery, Option<Error>) {
+    let lock = Lock::Job(format!("feed/{}", feed.name));
+    let outcome = worker.warehouse.claim(&lock).and_then(|is_free| match is_free {
+        true => crate::catching(|| attempt(worker, feed, reset, control))
+            .inspect_err(|error| _ = note_failure(&mut worker.warehouse, feed, error)),
+        false => Err(Error::new(Kind::AlreadyRunning, "another process is delivering it").then("let it finish")),
+    });
+    worker.warehouse.unlock(&lock);
+    let ((rows, file), error) = outcome.map_or_else(|error| ((0, None), Some(error)), |sent| (sent, None));
+    let status = if error.is_some() { "failed" } else { "ok" };
+    (Delivery { feed: feed.name.clone(), status, rows, file, error: error.as_ref().map(Error::to_string) }, error)
+}
+
+fn note_failure(warehouse: &mut Warehouse, feed: &FeedConfig, error: &Error) -> Result<()> {
+    let state: FeedState = warehouse.get(&feed.name)?.unwrap_or_default();
+    let error = if error.kind == Kind::Cancelled { state.error.clone() } else { Some(error.clone()) };
+    warehouse.put(&feed.name, &FeedState { tried_at: Some(warehouse.now()), error, ..state })
+}
+
+fn attempt(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Control) -> Result<(u64, Option<PathBuf>)> {
+    let config = worker.context.config.clone();
+    let table = &config.tables[&feed.table];
+    let (mut state, stored, target) = enrol(worker, feed, table, reset, control)?;
+    let columns = columns(feed, &target)?;
+    let warehouse = &mut worker.warehouse;
+    let filter = feed.filter.clone().map(Predicate::Raw).unwrap_or_default();
+    let rows = FeedRows { feed: &feed.name, target: &target, columns: &columns, filter, after: state.position };
+    let (mut count, mut path) = (0, None);
+    let has_news = state.position != Some(stored.changes);
+    if has_news {
+        let (file, draft) = match &feed.destination {
+            // One name for each feed, so that a killed delivery's draft is overwritten by the next.
+            Destination::Folder(folder) => {
+                let draft = folder.join(format!(".{}.tmp", feed.name));
+                private::create_folder(folder)?;
+                _ = std::fs::remove_file(&draft);
+                (private::open(&draft)?, Some(Draft(draft)))
+            }
+            Destination::Command(_) => (tempfile::tempfile()?, None),
+        };
+        let mut records = Records::new(&file, feed.format, &columns, &target.key)?;
+        write(warehouse, &rows, &mut records, control)?;
+        count = records.finish()?;
+        if count > 0 {
+            state.sequence += 1;
+            warehouse.transaction(|warehouse| {
+                warehouse.note_sending(&feed.name).and_then(|()| warehouse.put(&feed.name, &state))
+            })?;
+            let name = format!(
+                "{}-{:08}-{}.{}",
+                feed.name,
+                state.sequence,
+                warehouse.now().format("%Y%m%dT%H%M%SZ"),
+                feed.format
+            );
+            path = hand_over(feed, config.folder(), file, draft, &name, control)?;
+        }
+    }
+    let now = Some(warehouse.now());
+    let state = FeedState {
+        position: Some(stored.changes),
+        delivered_at: now,
+        tried_at: now,
+        rows: count,
+        error: None,
+        ..state
+    };
+    warehouse.transaction(|warehouse| {
+        if has_news {
+            warehouse.note_delivered(&feed.name)?;
+        }
+        warehouse.put(&feed.name, &state)
+    })?;
+    // Under the table's lock, or a feed that enrols meanwhile could lose changes that it needs.
+    worker.with_table(table, control, |worker| prune(&mut worker.warehouse, &table.name))?;
+    Ok((count, path))
+}
+
+/// Makes sure that loads log the table's changed keys from now on, and decides whether everything must be sent.
+fn enrol(
+    worker: &mut Worker,
+    feed: &FeedConfig,
+    table: &TableConfig,
+    reset: bool,
+    control: &Control,
+) -> Result<(FeedState, TableState, Target)> {
+    worker.with_table(table, control, |Worker { warehouse, .. }| {
+        let mut stored: TableState = warehouse.get(&table.name)?.unwrap_or_default();
+        let unloaded = || {
+            Error::new(Kind::Refused, format!("{} is not loaded yet", table.name))
+                .then(format!("run `highwater load {}`", text::shell_word(&table.name)))
+        };
+        let layout: Layout = warehouse.get(&table.name)?.filter(|_| stored.loaded_at.is_some()).ok_or_else(unloaded)?;
+        // A mask or exclusion that is not taken up yet must not be sidestepped by a feed.
+        if let Some(exposed) = table.mask.iter().chain(&table.exclude).find(|named| {
+            layout.fields.iter().any(|f| !f.is_masked && f.column.name.to_lowercase() == named.name.to_lowercase())
+        }) {
+            return Err(Error::new(Kind::Structure, format!("{} is still stored in the clear", exposed.name))
+                .then(format!("run `highwater reload {}`", text::shell_word(&table.name))));
+        }
+        let target = layout.target(&table.name);
+        if target.key.is_empty() {
+            return Err(Error::config(format!("{} has no key, so its changes cannot be named", table.name))
+                .then("give the table a `key`"));
+        }
+        let mut state: FeedState = warehouse.get(&feed.name)?.unwrap_or_default();
+        let keyed_by = format!("{} {:?}", table.name, layout.key);
+        let recipe = format!(
+            "{keyed_by} {} {:?} {:?}",
+            stored.epoch,
+            feed.filter,
+            feed.columns.iter().map(|c| &c.name).collect::<Vec<_>>()
+        );
+        let is_new = !stored.feeds.contains(&feed.name);
+        if reset || is_new || recipe != state.recipe {
+            warehouse.transaction(|warehouse| {
+                if keyed_by != state.keyed_by {
+                    warehouse.forget_sent(&feed.name)?;
+                }
+                (state.position, state.recipe, state.keyed_by) = (None, recipe, keyed_by);
+                stored.feeds.extend(is_new.then(|| feed.name.clone()));
+                warehouse.put(&table.name, &stored)?;
+                warehouse.put(&feed.name, &state)
+            })?;
+        }
+        Ok((state, stored, target))
+    })
+}
+
+/// The columns that were asked for, after any of the key's that were not: a delete could not be matched without them.
+fn columns(feed: &FeedConfig, target: &Target) -> Result<Vec<Column>> {
+    let find = |named: &crate::config::Named| {
+        text::find(&named.name, &target.columns, |column| &column.name).one().cloned().ok_or_else(|| {
+            let names = target.columns.iter().map(|column| column.name.as_str());
+            named
+                .place
+                .error(format!("{} has no column `{}`", target.name, named.name))
+                .then(text::suggestion(&named.name, names))
+        })
+    };
+    let asked = if feed.columns.is_empty() {
+        target.columns.clone()
+    } else {
+        feed.columns.iter().map(find).collect::<Result<_>>()?
+    };
+    Ok(target.key.iter().filter(|key| !asked.contains(key)).chain(&asked).cloned().collect())
+}
+
+fn write(warehouse: &mut Warehouse, rows: &FeedRows, records: &mut Records, control: &Control) -> Result<()> {
+    let has_keys = warehouse.gather_feed_keys(rows)? > 0;
+    // A group is deleted, then sent anew. A row is deleted if it turned out not to be sent.
+    let deletes_first = rows.target.unit != Unit::Row;
+    if has_keys && deletes_first {
+        warehouse.read_deletes(rows, &mut |key| records.delete(key))?;
+    }
+    warehouse.read_upserts(rows, &mut |row| {
+        if control.is_cancelled() { Err(Error::cancelled()) } else { records.upsert(row) }
+    })?;
+    if has_keys && !deletes_first {
+        warehouse.read_deletes(rows, &mut |key| records.delete(key))?;
+    }
+    Ok(())
+}
+
+/// A hidden file in the outbox, removed unless it was renamed.
+struct Draft(PathBuf);
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(&self.0);
+    }
+}
+
+fn hand_over(
+    feed: &FeedConfig,
+    folder: &std::path::Path,
+    mut file: File,
+    draft: Option<Draft>,
+    name: &str,
+    control: &Control,
+) -> Result<Option<PathBuf>> {
+    if let Destination::Command(command) = &feed.destination {
+        file.rewind()?;
+        let variables = &[("HIGHWATER_FEED", feed.name.as_str()), ("HIGHWATER_FILE", name)];
+        Shell { command, folder, timeout: feed.timeout, variables, input: Some(file.try_clone()?) }
+            .run(&|| control.is_cancelled())?;
+    }
+    let Some(Draft(draft)) = &draft else { return Ok(None) };
+    let path = std::path::absolute(draft.with_file_name(name))?;
+    // On disk before the position moves, or a power cut could leave a position with no file behind it.
+    let publish = || {
+        file.sync_all()
+            .and_then(|()| std::fs::rename(draft, &path))
+            .and_then(|()| File::open(private::folder_of(&path))?.sync_all())
+    };
+    publish().map_err(|cause| Error::file(&path, cause))?;
+    Ok(Some(path))
+}
+
+fn prune(warehouse: &mut Warehouse, table: &str) -> Result<()> {
+    let state: TableState = warehouse.get(table)?.unwrap_or_default();
+    let mut needed_after = state.changes;
+    for feed in &state.feeds {
+        // One that has yet to send everything may be doing so now, from a count that is not stored until it is done.
+        needed_after = needed_after.min(warehouse.get::<FeedState>(feed)?.and_then(|feed| feed.position).unwrap_or(0));
+    }
+    warehouse.prune_feed_changes(table, needed_after)
+}
+
+/// Stops logging a table's changes for feeds that the configuration no longer has.
+pub fn retire_unused(worker: &mut Worker, table: &TableConfig, control: &Control) -> Result<()> {
+    let config = worker.context.config.clone();
+    let is_used = |name: &String| config.feeds.get(name).is_some_and(|feed| feed.table == table.name);
+    if worker.warehouse.get::<TableState>(&table.name)?.is_none_or(|state| state.feeds.iter().all(is_used)) {
+        return Ok(());
+    }
+    worker.with_table(table, control, |Worker { warehouse, .. }| {
+        let mut state: TableState = warehouse.get(&table.name)?.unwrap_or_default();
+        state.feeds.retain(is_used);
+        warehouse.put(&table.name, &state)?;
+        prune(warehouse, &table.name)
+    })
+}

@@ -1,0 +1,340 @@
+//! The columns that mean the same in the source and in the warehouse, found in the source's catalogue, and the
+//! conditions that are built on them.
+
+use chrono::TimeDelta;
+
+use crate::config::{Config, Margin, Named, Strategy, TableConfig};
+use crate::data::{Column, Period, Zone, text};
+use crate::db::Described;
+use crate::source::Session;
+use crate::sql::{Predicate, Relation, Scale, Select};
+use crate::warehouse::Layout;
+use crate::{Error, Kind, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Source,
+    Warehouse,
+}
+
+/// A column under both its names.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    pub source: Column,
+    pub stored: Column,
+}
+
+impl Pair {
+    pub fn on(&self, side: Side) -> &Column {
+        if side == Side::Source { &self.source } else { &self.stored }
+    }
+}
+
+pub fn on(side: Side, pairs: &[Pair]) -> Vec<Column> {
+    pairs.iter().map(|pair| pair.on(side).clone()).collect()
+}
+
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    pub column: Pair,
+    pub scale: Scale,
+    pub margin: Margin,
+}
+
+/// Finds the columns that a table's configuration names.
+pub(super) struct Names<'a> {
+    pub table: &'a TableConfig,
+    pub described: &'a Described,
+    pub stored: Option<&'a Layout>,
+}
+
+impl Names<'_> {
+    pub fn pair(&self, source: &Column) -> Pair {
+        let renamed = self
+            .table
+            .rename
+            .iter()
+            .find(|(from, _)| self.described.column(&from.name).is_some_and(|c| c.name == source.name));
+        let name = renamed.map_or_else(|| text::warehouse_name(&source.name), |(_, name)| name.clone());
+        Pair { source: source.clone(), stored: Column::new(name, source.kind.clone()) }
+    }
+
+    /// By its name in the warehouse or, failing that, in the source.
+    pub fn find(&self, name: &str) -> Option<Pair> {
+        let renamed = text::find(name, &self.table.rename, |(_, new)| new).one();
+        self.described.column(renamed.map_or(name, |(from, _)| &from.name)).map(|column| self.pair(column))
+    }
+
+    pub fn require(&self, named: &Named) -> Result<Pair> {
+        self.find(&named.name).ok_or_else(|| self.unknown(named))
+    }
+
+    pub fn all(&self, names: &[Named]) -> Result<Vec<Pair>> {
+        names.iter().map(|named| self.require(named)).collect()
+    }
+
+    pub fn unknown(&self, named: &Named) -> Error {
+        let all = || self.described.columns.iter().map(|column| column.name.as_str());
+        let is_it = |name: &String| name.to_lowercase() == named.name.to_lowercase();
+        if self.stored.is_some_and(|layout| layout.live().any(|f| is_it(&f.column.name) || f.source.iter().any(is_it)))
+        {
+            return self.gone(std::slice::from_ref(&named.name));
+        }
+        if matches!(text::find(&named.name, all(), |name| name), text::Match::Ambiguous) {
+            return named
+                .place
+                .error(format!("several columns are named `{}` but for letter case", named.name))
+                .then("spell it exactly");
+        }
+        let names: Vec<_> = all().map(text::warehouse_name).collect();
+        (named.place.error(format!("{} has no column `{}`", self.described.relation.name, named.name)))
+            .then(text::suggestion(&named.name, names.iter().map(String::as_str)))
+    }
+
+    /// The error for stored columns that the source no longer has.
+    pub fn gone(&self, gone: &[String]) -> Error {
+        let is_known = |column: &&Column| {
+            self.stored.is_some_and(|layout| {
+                layout.left_out.contains(&column.name)
+                    || layout.live().any(|field| field.source.as_ref() == Some(&column.name))
+            })
+        };
+        let new: Vec<_> =
+            self.described.columns.iter().filter(|c| !is_known(c)).map(|c| text::warehouse_name(&c.name)).collect();
+        let (table, is_one) = (text::shell_word(&self.table.name), gone.len() == 1);
+        let subject = format!(
+            "{} {} {}",
+            if is_one { "column" } else { "columns" },
+            gone.join(", "),
+            if is_one { "is" } else { "are" }
+        );
+        let reload =
+            format!("take it out of tables.{table} wherever it is named there, and run `highwater reload {table}`");
+        let (found, next) =
+            match text::closest(&gone[0], new.iter().map(String::as_str)).or(new.first().map(String::as_str)) {
+                Some(likely) => (
+                    format!(" (new there: {})", text::listed(&new, 10)),
+                    format!(
+                        "if it was renamed, add rename = {{ {likely} = \"{}\" }} to tables.{table}; if not, {reload}",
+                        gone[0]
+                    ),
+                ),
+                None => (String::new(), reload),
+            };
+        Error::new(Kind::Structure, format!("{subject} no longer in the source{found}\n  nothing was written"))
+            .then(next)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Anchors {
+    pub config: TableConfig,
+    pub described: Described,
+    /// The configured key, or the source's own. Empty for a strategy that uses none.
+    pub key: Vec<Pair>,
+    pub cursors: Vec<Cursor>,
+    pub date: Option<Pair>,
+    pub parent_key: Vec<Pair>,
+    pub parent: Option<Box<Anchors>>,
+    /// Where days begin, for a business date that is a point in time.
+    pub zone: Zone,
+}
+
+impl Anchors {
+    /// `stored` gives a table's layout, so that a column that has vanished is told from one that is misspelt.
+    pub fn resolve(
+        config: &Config,
+        table: &TableConfig,
+        session: &mut Session,
+        zone: &Zone,
+        stored: &mut dyn FnMut(&str) -> Result<Option<Layout>>,
+    ) -> Result<Self> {
+        let layout = stored(&table.name)?;
+        let Some(described) = session.ask(|source| source.describe(&table.from.name))? else {
+            return Err(no_table(table, session, layout.is_some()));
+        };
+        let names = Names { table, described: &described, stored: layout.as_ref() };
+        if let Some((from, _)) = table.rename.iter().find(|(from, _)| described.column(&from.name).is_none()) {
+            return Err(names.unknown(from));
+        }
+        let key = match table.strategy {
+            Strategy::Children | Strategy::Snapshot => Vec::new(),
+            _ if table.key.is_empty() => {
+                described.primary_key.iter().filter_map(|c| described.column(c)).map(|c| names.pair(c)).collect()
+            }
+            _ => names.all(&table.key)?,
+        };
+        if table.strategy == Strategy::Incremental && key.is_empty() {
+            return Err(table
+                .place
+                .error(format!("{} has no primary key, and an incremental table needs a key", described.relation.name))
+                .then("add key = [\"…\"], or remove `cursor` to load it in full"));
+        }
+        let date = table.business_date.as_ref().map(|named| match names.require(named)? {
+            date if matches!(Scale::of(&date.source.kind), Some(Scale::Local | Scale::Utc)) => Ok(date),
+            other => Err(named
+                .place
+                .error(format!("`{}` is {}, not a date", named.name, other.source.kind))
+                .then("name a date column")),
+        });
+        let parent = config.parent_of(table).map(|parent| {
+            Self::resolve(config, parent, session, zone, stored).map_err(|error| match error.origin {
+                None => error.about(format!("its parent {}", parent.name)),
+                Some(_) => error,
+            })
+        });
+        let anchors = Self {
+            cursors: cursors(&names)?,
+            date: date.transpose()?,
+            parent_key: names.all(table.parent.as_ref().map_or(&[], |link| &link.key))?,
+            parent: parent.transpose()?.map(Box::new),
+            config: table.clone(),
+            zone: zone.clone(),
+            key,
+            described,
+        };
+        if let Some(parent) = anchors.parent.as_ref().filter(|parent| parent.key.len() != anchors.parent_key.len()) {
+            let key = text::listed(parent.key.iter().map(|pair| &pair.stored.name), 10);
+            return Err(table
+                .place
+                .error(format!("`parent_key` does not match the key of {}, which is ({key})", parent.config.name))
+                .then("name one column for each column of that key, in its order"));
+        }
+        Ok(anchors)
+    }
+
+    pub fn relation(&self, side: Side) -> Relation {
+        if side == Side::Source { self.described.relation.clone() } else { Relation::named(&self.config.name) }
+    }
+
+    /// The table itself, its parent, and so on up.
+    pub fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |anchors| anchors.parent.as_deref())
+    }
+
+    pub fn ancestor(&self, name: &str) -> Result<&Self> {
+        let gone = || {
+            Error::usage(format!("{name} is no longer this table or one of its parents")).then("start the run afresh")
+        };
+        self.lineage().find(|anchors| anchors.config.name == name).ok_or_else(gone)
+    }
+
+    /// The source's rows that belong in the warehouse: by `where` and `since`, the parent's included.
+    pub fn filter(&self) -> Predicate {
+        let own = self.config.filter.clone().map(Predicate::Raw).unwrap_or_default();
+        // A row without a date is not before `since`.
+        let recent = self.config.since.zip(self.date.as_ref()).map(|(since, date)| {
+            let undated = (!date.source.not_null).then(|| Predicate::Null(date.source.clone()));
+            Predicate::Any([self.during(Side::Source, Period::since(since))].into_iter().chain(undated).collect())
+        });
+        let inherited = self.parent.as_ref().map(|parent| parent.filter()).filter(|filter| !filter.is_true());
+        own.and(recent.unwrap_or_default())
+            .and(inherited.map(|filter| self.of_parents(Side::Source, filter)).unwrap_or_default())
+    }
+
+    pub fn during(&self, side: Side, period: Period) -> Predicate {
+        self.date.as_ref().map(|date| Predicate::during(date.on(side), period, &self.zone)).unwrap_or_default()
+    }
+
+    /// The rows whose parent meets a condition.
+    pub fn of_parents(&self, side: Side, condition: Predicate) -> Predicate {
+        let Some(parent) = &self.parent else { return condition };
+        let parents = Select::columns(&parent.relation(side), &on(side, &parent.key), condition);
+        Predicate::In(on(side, &self.parent_key), Box::new(parents))
+    }
+
+    /// The rows that meet a condition on the table `by`, or descend from one of its rows that does.
+    pub fn through(&self, by: &str, side: Side, condition: Predicate) -> Predicate {
+        match &self.parent {
+            Some(parent) if self.config.name != by => self.of_parents(side, parent.through(by, side, condition)),
+            _ => condition,
+        }
+    }
+
+    /// Whether the source can find a range of days of the table `by`, and this table's rows under them, by indexes.
+    pub fn finds_days(&self, by: &str) -> bool {
+        let is_indexed = |pair: &Pair| self.described.is_indexed(&pair.source);
+        match &self.parent {
+            Some(parent) if self.config.name != by => self.parent_key.iter().any(is_indexed) && parent.finds_days(by),
+            _ => self.date.as_ref().is_some_and(is_indexed),
+        }
+    }
+
+    /// Whether rows with no cursor value at all can exist, and so must be read each time.
+    pub fn cursors_may_be_null(&self) -> bool {
+        self.cursors.iter().all(|cursor| !cursor.column.source.not_null)
+    }
+
+    /// Whether a load has to scan this table, or its parent, to find what changed.
+    pub fn load_scans(&self) -> bool {
+        let table = &self.described;
+        let scans_itself = |anchors: &Self| {
+            let unindexed = anchors.cursors.iter().any(|cursor| !anchors.described.is_indexed(&cursor.column.source));
+            let hides_nulls = !anchors.cursors.is_empty() && anchors.cursors_may_be_null() && !table.indexes_nulls;
+            !anchors.described.is_view && (unindexed || hides_nulls)
+        };
+        let finds_children = table.is_view || self.parent_key.iter().any(|pair| table.is_indexed(&pair.source));
+        scans_itself(self) || self.parent.as_ref().is_some_and(|parent| scans_itself(parent) || !finds_children)
+    }
+}
+
+fn no_table(table: &TableConfig, session: &mut Session, was_loaded: bool) -> Error {
+    let name = &table.from.name;
+    let (all, grant) = session.ask(|source| Ok((source.tables(true)?, source.grant(name)))).unwrap_or_default();
+    let message = format!("the source {} has no table or view `{name}`", table.source);
+    let (message, next) = match (text::closest(name, all.iter().map(String::as_str)), grant) {
+        (Some(close), None) => (message, format!("did you mean `{close}`?")),
+        (None, None) => (message, "correct the table's name, or give it `from`".into()),
+        (close, Some(grant)) => {
+            let close = close
+                .filter(|_| !was_loaded)
+                .map(|close| format!("did you mean `{close}`? If not, "))
+                .unwrap_or_default();
+            (
+                format!("{message} that this account can see"),
+                format!("{close}check `from` and `schema`, or ask a DBA for: {grant}"),
+            )
+        }
+    };
+    if was_loaded {
+        Error::new(Kind::Structure, format!("{message}\n  nothing was written"))
+    } else {
+        table.from.place.error(message)
+    }
+    .then(next)
+}
+
+fn cursors(names: &Names) -> Result<Vec<Cursor>> {
+    let mut cursors = Vec::new();
+    for named in &names.table.cursor {
+        let column = names.require(named)?;
+        let scale = Scale::of(&column.source.kind).ok_or_else(|| {
+            named
+                .place
+                .error(format!("`{}` is {}", named.name, column.source.kind))
+                .then("a cursor is a date or a number")
+        })?;
+        let margin = if scale == Scale::Number { Margin::Number(1000) } else { Margin::Time(TimeDelta::minutes(15)) };
+        cursors.push(Cursor { column, scale, margin });
+    }
+    for (named, margin, place) in &names.table.margins {
+        let wanted = named.as_ref().map(|named| names.require(named)).transpose()?;
+        let mut applied = false;
+        for cursor in
+            cursors.iter_mut().filter(|c| wanted.as_ref().is_none_or(|pair| pair.source.name == c.column.source.name))
+        {
+            cursor.margin = match (cursor.scale == Scale::Number, *margin) {
+                (true, Margin::Number(_)) | (false, Margin::Time(_)) => *margin,
+                (false, Margin::Number(0)) => Margin::Time(TimeDelta::zero()),
+                _ => continue,
+            };
+            applied = true;
+        }
+        if !applied {
+            return Err(place
+                .error("this margin fits no cursor column")
+                .then("a date cursor takes a duration, like \"15m\"; a number cursor takes a number, like 1000"));
+        }
+    }
+    Ok(cursors)
+}

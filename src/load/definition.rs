@@ -1,0 +1,260 @@
+//! A table's configuration joined with the source's catalogue: which columns are read, and what is done to each.
+
+use std::collections::HashSet;
+
+use super::anchors::{Anchors, Names, Pair, Side};
+use super::mask::Masker;
+use crate::Result;
+use crate::config::{Clean, Named, Rule, Strategy, TableConfig};
+use crate::data::{Column, ColumnType, text};
+use crate::db::Rigor;
+use crate::sql::{Expr, Predicate, Select};
+use crate::warehouse::{Layout, StoredField, Unit};
+
+pub const SNAPSHOT_DATE: &str = "snapshot_date";
+pub const TAKEN_AT: &str = "_hw_taken_at";
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// None for the columns that a snapshot adds.
+    pub source: Option<Column>,
+    pub stored: Column,
+    pub is_masked: bool,
+    pub clean: Vec<Clean>,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub anchors: Anchors,
+    pub fields: Vec<Field>,
+    pub(super) totals: Vec<Pair>,
+    pub(super) masker: Option<Masker>,
+}
+
+impl Definition {
+    /// `takes_up` says that new columns are about to be stored, so that a stale `exclude` must not pass.
+    pub fn resolve(anchors: Anchors, stored: Option<&Layout>, takes_up: bool) -> Result<Self> {
+        let table = &anchors.config;
+        let names = Names { table, described: &anchors.described, stored };
+        let has = |pairs: &[Pair], column: &Column| pairs.iter().any(|pair| pair.source.name == column.name);
+        let needed: Vec<Pair> = (anchors.key.iter().chain(&anchors.parent_key).chain(&anchors.date))
+            .chain(anchors.cursors.iter().map(|c| &c.column))
+            .cloned()
+            .collect();
+
+        let mut excluded = Vec::new();
+        for named in &table.exclude {
+            let is_it = |name: &String| name.to_lowercase() == named.name.to_lowercase();
+            let was_known = |layout: &Layout| {
+                layout.fields.iter().any(|field| is_it(&field.column.name))
+                    || !takes_up && layout.left_out.iter().any(is_it)
+            };
+            match names.find(&named.name) {
+                Some(pair) if has(&needed, &pair.source) => {
+                    let message = format!("`{}` is a key, parent key, cursor or business date", named.name);
+                    return Err(named.place.error(message).then("it cannot be left out; remove it here"));
+                }
+                Some(pair) => excluded.push(pair),
+                None if stored.is_some_and(was_known) => {}
+                None => return Err(names.unknown(named)),
+            }
+        }
+        let listed = table.columns.as_ref().map(|columns| names.all(columns)).transpose()?;
+        let is_wanted =
+            |c: &&Column| has(&needed, c) || !has(&excluded, c) && listed.as_ref().is_none_or(|listed| has(listed, c));
+        let field = |source, stored| Field { source, stored, is_masked: false, clean: Vec::new(), rules: Vec::new() };
+        let mut fields: Vec<Field> = anchors
+            .described
+            .columns
+            .iter()
+            .filter(is_wanted)
+            .map(|c| field(Some(c.clone()), names.pair(c).stored))
+            .collect();
+        check_names(table, &fields)?;
+
+        let index_of = |fields: &[Field], named: &Named, is_altered: bool| {
+            let pair = names.require(named)?;
+            if is_altered && has(&needed, &pair.source) {
+                return Err(TableConfig::altered_anchor(named));
+            }
+            (fields.iter().position(|field| field.stored.name == pair.stored.name)).ok_or_else(|| {
+                named
+                    .place
+                    .error(format!("`{}` is left out of the table", named.name))
+                    .then("remove it here, or load it")
+            })
+        };
+        for (named, steps) in &table.clean {
+            let index = index_of(&fields, named, true)?;
+            fields[index].clean.clone_from(steps);
+        }
+        for (named, rules) in &table.require {
+            let index = index_of(&fields, named, false)?;
+            fields[index].rules.clone_from(rules);
+        }
+        for named in &table.mask {
+            let index = index_of(&fields, named, true)?;
+            (fields[index].is_masked, fields[index].stored.kind) = (true, ColumnType::Text);
+        }
+        for named in &table.totals {
+            let index = index_of(&fields, named, false)?;
+            if !fields[index].stored.kind.is_number() && fields[index].stored.kind != ColumnType::Any {
+                return Err(named
+                    .place
+                    .error(format!("`{}` cannot be summed", named.name))
+                    .then("name a number that is not masked"));
+            }
+        }
+        if table.strategy == Strategy::Snapshot {
+            fields.insert(0, field(None, Column::new(SNAPSHOT_DATE, ColumnType::Date)));
+            fields.push(field(None, Column::new(TAKEN_AT, ColumnType::Timestamp)));
+        }
+        Ok(Self { totals: names.all(&table.totals)?, anchors, fields, masker: None })
+    }
+
+    pub fn unit(&self) -> Unit {
+        match self.anchors.config.strategy {
+            Strategy::Children => Unit::Group,
+            _ if self.anchors.key.is_empty() => Unit::Whole,
+            _ => Unit::Row,
+        }
+    }
+
+    /// The columns by which the source is asked for a unit.
+    pub fn identity(&self) -> &[Pair] {
+        if self.unit() == Unit::Group { &self.anchors.parent_key } else { &self.anchors.key }
+    }
+
+    /// Whether the source itself rules out two rows that the warehouse would take for one.
+    pub fn key_is_unique(&self) -> bool {
+        let Anchors { key, described, .. } = &self.anchors;
+        let is_exact = |pair: &Pair| {
+            described.rigor != Rigor::Loose || matches!(pair.source.kind, ColumnType::Integer | ColumnType::Text)
+        };
+        let in_key = |name: &String| key.iter().any(|pair| pair.source.name == *name);
+        key.iter().all(is_exact) && described.unique.iter().any(|columns| columns.iter().all(in_key))
+    }
+
+    /// A stored column whose values are the source's own, by the name that a person typed.
+    pub(super) fn plain_column(&self, name: &str) -> Result<Pair> {
+        let field = text::find(name, &self.fields, |field| &field.stored.name).one();
+        match field.and_then(|field| Some((field, field.source.clone()?))) {
+            Some((field, source)) if !field.is_masked && field.clean.is_empty() => {
+                Ok(Pair { source, stored: field.stored.clone() })
+            }
+            Some(_) => {
+                Err(crate::Error::usage(format!("`{name}` is masked or cleaned, so it differs between the two sides"))
+                    .then("name another column"))
+            }
+            None => Err(crate::Error::usage(format!("{} has no column `{name}`", self.anchors.config.name))
+                .then(text::suggestion(name, self.fields.iter().map(|field| field.stored.name.as_str())))),
+        }
+    }
+
+    /// Reads the table's columns from the rows that belong in the warehouse and meet `condition`.
+    pub fn select(&self, condition: Predicate) -> Select {
+        let output =
+            |field: &Field| field.source.clone().map_or(Expr::Raw("NULL".into(), ColumnType::Text), Expr::Column);
+        let outputs = self.fields.iter().map(output).collect();
+        Select::new(&self.anchors.relation(Side::Source), outputs, self.anchors.filter().and(condition))
+    }
+
+    /// The layout that a new table would get.
+    pub fn layout(&self) -> Layout {
+        let Self { anchors, fields, .. } = self;
+        let table = &anchors.config;
+        let stored_names = |pairs: &[Pair]| pairs.iter().map(|pair| pair.stored.name.clone()).collect::<Vec<_>>();
+        let stored = |field: &Field| StoredField {
+            column: field.stored.clone(),
+            source: field.source.as_ref().map(|column| column.name.clone()),
+            is_masked: field.is_masked,
+            is_retired: false,
+        };
+        let rules = |field: &Field| {
+            let steps = field.clean.iter().map(Clean::to_string).chain(field.rules.iter().map(Rule::to_string));
+            Some(steps.collect::<Vec<_>>().join(", "))
+                .filter(|s| !s.is_empty())
+                .map(|steps| format!("{}: {steps}", field.stored.name))
+        };
+        let filter = |anchors: &Anchors| {
+            let since = anchors.config.since.map(|day| format!("since {day}"));
+            anchors.config.filter.iter().cloned().chain(since).collect::<Vec<_>>()
+        };
+        let mut rules: Vec<_> = fields.iter().filter_map(rules).collect();
+        rules.sort();
+        let read: HashSet<_> = fields.iter().flat_map(|field| &field.source).map(|column| &column.name).collect();
+        let snapshot_date = (table.strategy == Strategy::Snapshot).then(|| SNAPSHOT_DATE.to_owned());
+        Layout {
+            origin: anchors
+                .described
+                .relation
+                .schema
+                .iter()
+                .chain([&anchors.described.relation.name])
+                .cloned()
+                .collect::<Vec<_>>()
+                .join("."),
+            strategy: table.strategy,
+            unit: self.unit(),
+            fields: fields.iter().map(stored).collect(),
+            left_out: anchors
+                .described
+                .columns
+                .iter()
+                .map(|column| &column.name)
+                .filter(|name| !read.contains(name))
+                .cloned()
+                .collect(),
+            key: snapshot_date.iter().cloned().chain(stored_names(self.identity())).collect(),
+            cursor: anchors.cursors.iter().map(|cursor| cursor.column.stored.name.clone()).collect(),
+            business_date: snapshot_date.or_else(|| stored_names(anchors.date.as_slice()).pop()),
+            zone: anchors
+                .date
+                .as_ref()
+                .filter(|date| date.source.kind == ColumnType::TimestampTz)
+                .map(|_| anchors.zone.name().into()),
+            parent: table.parent.as_ref().map(|parent| parent.table.clone()),
+            parent_key: stored_names(&anchors.parent_key),
+            filter: anchors.lineage().flat_map(filter).collect::<Vec<_>>().join("; "),
+            rules: rules.join("; "),
+            secret: self.masker.as_ref().map(Masker::fingerprint),
+        }
+    }
+
+    /// Keeps to the columns that the warehouse has, in its order and with its types.
+    pub(super) fn conform(&mut self, layout: &Layout) {
+        let mut wanted: std::collections::HashMap<_, _> =
+            self.fields.drain(..).map(|field| (field.stored.name.clone(), field)).collect();
+        let conformed =
+            |stored: &StoredField| Some(Field { stored: stored.column.clone(), ..wanted.remove(&stored.column.name)? });
+        self.fields = layout.live().filter_map(conformed).collect();
+        let anchors = &mut self.anchors;
+        for pair in anchors.key.iter_mut().chain(&mut anchors.parent_key).chain(&mut anchors.date) {
+            layout.field(&pair.stored.name).into_iter().for_each(|field| pair.stored = field.column.clone());
+        }
+    }
+}
+
+/// Refuses names that a warehouse would cut short, confuse, or take for highwater's own.
+fn check_names(table: &TableConfig, fields: &[Field]) -> Result<()> {
+    let mut seen: HashSet<String> =
+        (table.strategy == Strategy::Snapshot).then(|| SNAPSHOT_DATE.into()).into_iter().collect();
+    for Field { stored, source, .. } in fields {
+        let problem = match stored.name.to_ascii_lowercase() {
+            name if name.starts_with("_hw_") => "begins with _hw_, which is highwater's own",
+            name if name.len() > 63 => "is longer than 63 bytes",
+            name if !seen.insert(name.clone()) => "would have the same name as another",
+            _ => continue,
+        };
+        let source = source.as_ref().unwrap_or(stored);
+        return Err(table
+            .place
+            .error(format!("the column `{}` {problem}", source.name))
+            .then(format!("add rename = {{ \"{}\" = \"…\" }}, or leave it out", source.name)));
+    }
+    match fields {
+        [] => Err(table.place.error("no column is left to load").then("shorten `exclude`, or list some `columns`")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,253 @@
+//! The structure guard: holds the source and the configuration against the stored table before anything is written.
+
+use super::Definition;
+use super::anchors::{Anchors, Names};
+use super::mask::Masker;
+use super::worker::Turn;
+use crate::config::{Strategy, TableConfig};
+use crate::data::{Cell, ColumnType, Period, Zone, text};
+use crate::sql::Predicate;
+use crate::warehouse::{Alteration, Layout, StoredField, TableState, Target, Warehouse, not_ours};
+use crate::{Error, Kind, Result};
+
+/// A definition that has passed the guard, with the table that it writes to.
+pub struct Admitted {
+    pub definition: Definition,
+    pub target: Target,
+    pub state: TableState,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Compare,
+    Write,
+    /// Write, under the definition as it is now.
+    TakeUp,
+}
+
+/// How the wanted layout differs from the stored one.
+#[derive(Default)]
+pub struct Review {
+    pub gone: Vec<String>,
+    excluded: Vec<String>,
+    renamed: Vec<(String, String)>,
+    /// Changes under which loads go on, and changes under which they cannot.
+    pub drift: Vec<String>,
+    pub blockers: Vec<String>,
+}
+
+impl Review {
+    pub fn of(definition: &Definition, stored: &Layout, wanted: &Layout) -> Self {
+        let (table, mut review) = (&definition.anchors.config, Self::default());
+        for field in &stored.fields {
+            let name = &field.column.name;
+            let heir = || {
+                wanted.fields.iter().find(|new| new.source == field.source && stored.field(&new.column.name).is_none())
+            };
+            let is_excluded = || {
+                let named =
+                    |list: &[crate::config::Named]| list.iter().any(|n| n.name.to_lowercase() == name.to_lowercase());
+                field.source.iter().any(|source| wanted.left_out.contains(source))
+                    || named(&table.exclude)
+                    || table.columns.as_deref().is_some_and(|list| !named(list))
+            };
+            match wanted.field(name) {
+                Some(_) if field.is_retired => review.drift.push(format!("column {name} is back in the source")),
+                Some(new) if new.is_masked != field.is_masked => {
+                    review.blockers.push(format!("the mask on {name} changed"))
+                }
+                Some(_) => {}
+                None if let Some(heir) = heir() => review.renamed.push((name.clone(), heir.column.name.clone())),
+                None if is_excluded() => review.excluded.push(name.clone()),
+                None if field.is_retired => {}
+                None => review.gone.push(name.clone()),
+            }
+        }
+        review.blockers.extend(review.renamed.iter().map(|(old, new)| format!("column {old} is now named {new}")));
+        review.blockers.extend(review.excluded.iter().map(|name| format!("column {name} is now left out")));
+        let is_new =
+            |name: &&String| stored.field(name).is_none() && !review.renamed.iter().any(|(_, new)| new == *name);
+        let new: Vec<_> = wanted.fields.iter().map(|field| &field.column.name).filter(is_new).collect();
+        let is_unstored = |name: &String| stored.field(name).is_none_or(|field| field.is_retired);
+        let needs_new = wanted.cursor.iter().chain(&wanted.business_date).chain(&wanted.parent_key).any(is_unstored);
+
+        let changes = |all: &[(bool, &str)]| -> Vec<String> {
+            all.iter().filter(|(did, _)| *did).map(|(_, what)| (*what).into()).collect()
+        };
+        review.drift.extend((!new.is_empty()).then(|| format!("new in the source: {}", text::listed(new, 10))));
+        review.drift.extend(changes(&[
+            ((&stored.cursor, stored.strategy) != (&wanted.cursor, wanted.strategy), "the cursor changed"),
+            ((&stored.parent, &stored.parent_key) != (&wanted.parent, &wanted.parent_key), "the parent changed"),
+            (stored.filter != wanted.filter, "`where` or `since` changed"),
+            (stored.rules != wanted.rules, "`clean` or `require` changed"),
+        ]));
+        review.blockers.extend(changes(&[
+            ((&stored.key, stored.unit) != (&wanted.key, wanted.unit), "the key changed"),
+            (stored.origin != wanted.origin, "it is now read from another table"),
+            (
+                stored.secret.is_some() && wanted.secret.is_some() && stored.secret != wanted.secret,
+                "the mask's secret changed",
+            ),
+            (needs_new, "its cursor, business date or parent key is a column that is not stored yet"),
+        ]));
+        review
+    }
+
+    /// The stored columns, widened where the source's grew, under the wanted definition.
+    fn taken_up(&self, stored: &Layout, wanted: &Layout) -> Layout {
+        let carried = |old: &StoredField| {
+            let name =
+                self.renamed.iter().find(|(from, _)| *from == old.column.name).map_or(&old.column.name, |(_, to)| to);
+            wanted.field(name).map_or(StoredField { is_retired: true, ..old.clone() }, |new| widened(old, new))
+        };
+        let mut fields: Vec<_> =
+            stored.fields.iter().filter(|old| !self.excluded.contains(&old.column.name)).map(carried).collect();
+        let added = wanted.fields.iter().filter(|new| !fields.iter().any(|field| field.column.name == new.column.name));
+        fields.extend(added.cloned().collect::<Vec<_>>());
+        Layout { fields, ..wanted.clone() }
+    }
+}
+
+fn widened(old: &StoredField, new: &StoredField) -> StoredField {
+    let mut field = new.clone();
+    if !new.is_masked {
+        field.column.kind = old.column.kind.widened(&new.column.kind);
+    }
+    field
+}
+
+/// The stored layout with only those changes that need no reload: wider types, and another business date.
+fn kept_up(stored: &Layout, wanted: &Layout) -> Layout {
+    let field = |old: &StoredField| {
+        wanted.field(&old.column.name).filter(|_| !old.is_retired).map_or(old.clone(), |new| widened(old, new))
+    };
+    let (business_date, zone) = (wanted.business_date.clone(), wanted.zone.clone());
+    Layout { fields: stored.fields.iter().map(field).collect(), business_date, zone, ..stored.clone() }
+}
+
+/// Resolves the table's definition, and makes or alters its table if that is safe. The table is locked.
+pub fn admit(turn: &mut Turn, table: &TableConfig, zone: &Zone, intent: Intent) -> Result<Admitted> {
+    let mut state: TableState = turn.warehouse.get(&table.name)?.unwrap_or_default();
+    let before = state.clone();
+    let outcome = examine(turn, table, zone, intent, &mut state);
+    if let Err(error) = &outcome {
+        state = before.clone();
+        state.refusal =
+            if error.kind == Kind::Structure { error.message.lines().next().map(Into::into) } else { state.refusal };
+    }
+    if intent != Intent::Compare && state != before {
+        turn.warehouse.put(&table.name, &state)?;
+    }
+    outcome.map(|(definition, target)| Admitted { definition, target, state })
+}
+
+fn examine(
+    turn: &mut Turn,
+    table: &TableConfig,
+    zone: &Zone,
+    intent: Intent,
+    state: &mut TableState,
+) -> Result<(Definition, Target)> {
+    let (Turn { context, warehouse, session }, name) = (turn, &table.name);
+    let stored = match (warehouse.own_table(name)?, warehouse.get::<Layout>(name)?) {
+        (Some(_), None) => return Err(not_ours(name)),
+        (Some(existing), Some(layout)) => {
+            match layout.fields.iter().find(|f| !existing.columns.contains(&f.column.name)) {
+                Some(lost) => {
+                    let message = format!(
+                        "column {} was removed from the warehouse by hand\n  nothing was written",
+                        lost.column.name
+                    );
+                    return Err(Error::new(Kind::Structure, message)
+                        .then("put it back, or drop the table to have it loaded afresh"));
+                }
+                None => Some(layout),
+            }
+        }
+        (None, _) => None,
+    };
+    let mut layouts = |other: &str| if other == name { Ok(stored.clone()) } else { warehouse.get(other) };
+    let anchors = Anchors::resolve(&context.config, table, session, zone, &mut layouts)?;
+    let mut definition = Definition::resolve(anchors, stored.as_ref(), intent == Intent::TakeUp)?;
+    if !table.mask.is_empty() {
+        definition.masker = Some(Masker::open(context.config.folder(), intent != Intent::Compare)?);
+    }
+    let wanted = definition.layout();
+    let layout = match &stored {
+        None => create(warehouse, name, wanted, state)?,
+        Some(stored) => bring_in_line(warehouse, &definition, stored, wanted, intent, state)?,
+    };
+    definition.conform(&layout);
+    let current = definition.layout();
+    let target = Layout { cursor: current.cursor, parent_key: current.parent_key, ..layout }.target(name);
+    Ok((definition, target))
+}
+
+fn create(warehouse: &mut Warehouse, name: &str, layout: Layout, state: &mut TableState) -> Result<Layout> {
+    if state.epoch > 0 {
+        tracing::warn!("{name}: the table is no longer in the warehouse, and is loaded afresh");
+    }
+    let TableState { epoch, version, changes, feeds, .. } = std::mem::take(state);
+    *state =
+        TableState { epoch: epoch + 1, version: version + 1, changes: changes + 1, feeds, ..TableState::default() };
+    warehouse.transaction(|warehouse| {
+        warehouse.create_table(name, &layout)?;
+        warehouse.put(name, &layout)?;
+        warehouse.put(name, state)
+    })?;
+    Ok(layout)
+}
+
+fn bring_in_line(
+    warehouse: &mut Warehouse,
+    definition: &Definition,
+    stored: &Layout,
+    wanted: Layout,
+    intent: Intent,
+    state: &mut TableState,
+) -> Result<Layout> {
+    let table = &definition.anchors.config;
+    let (name, review) = (&table.name, Review::of(definition, stored, &wanted));
+    let refuse = |why: String| Error::new(Kind::Structure, format!("{why}\n  nothing was written"));
+    if (stored.strategy == Strategy::Snapshot) != (wanted.strategy == Strategy::Snapshot) {
+        return Err(
+            refuse("a table cannot become a snapshot, or stop being one".into()).then("load it under another name")
+        );
+    }
+    let takes_up = intent == Intent::TakeUp;
+    if !takes_up && !review.gone.is_empty() {
+        return Err(Names { table, described: &definition.anchors.described, stored: Some(stored) }.gone(&review.gone));
+    }
+    if !takes_up && !review.blockers.is_empty() {
+        return Err(refuse(review.blockers.join("; "))
+            .then(format!("run `highwater reload {}` to take that up", text::shell_word(name))));
+    }
+    if intent == Intent::Compare {
+        return Ok(stored.clone());
+    }
+    let layout = if takes_up { review.taken_up(stored, &wanted) } else { kept_up(stored, &wanted) };
+    let is_redefined = takes_up && !(review.gone.is_empty() && review.drift.is_empty() && review.blockers.is_empty());
+    let was_emptied = state.rows > 0 && !warehouse.has_rows(name, &Predicate::True)?;
+    (state.refusal, state.drift) = (None, if takes_up { Vec::new() } else { review.drift });
+    if layout == *stored && !was_emptied {
+        return Ok(layout);
+    }
+    state.version += 1;
+    if is_redefined || was_emptied {
+        (state.epoch, state.is_complete, state.changes) = (state.epoch + 1, false, state.changes + 1);
+    }
+    if was_emptied || stored.origin != layout.origin {
+        state.position = None;
+    }
+    let mask = definition.masker.as_ref().map(|masker| |cell: Cell, kind: &ColumnType| masker.text(cell, kind));
+    warehouse.transaction(|warehouse| {
+        let mask = mask.as_ref().map(|mask| mask as _);
+        warehouse.alter_table(name, state, Alteration { from: stored, to: &layout, renamed: &review.renamed, mask })?;
+        if was_emptied || (&stored.business_date, &stored.zone) != (&layout.business_date, &layout.zone) {
+            warehouse.recount(&layout.target(name), state, Period::default())?;
+        }
+        warehouse.put(name, &layout)?;
+        warehouse.put(name, state)
+    })?;
+    Ok(layout)
+}

@@ -1,0 +1,68 @@
+//! The reader and the writer: two threads, joined by a bounded channel of recycled batches.
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+use super::Control;
+use crate::data::Batch;
+use crate::source::Session;
+use crate::sql::Select;
+use crate::{Error, Kind, Result};
+
+const BATCHES_IN_FLIGHT: usize = 4;
+
+/// The writer's end.
+pub struct Inlet {
+    full: Receiver<Batch>,
+    spent: Sender<Batch>,
+    waiting: Option<Batch>,
+}
+
+impl Inlet {
+    /// Waits for a batch without taking it, and says whether one came before the end of the read.
+    pub fn has_more(&mut self) -> bool {
+        self.waiting = self.waiting.take().or_else(|| self.full.recv().ok());
+        self.waiting.is_some()
+    }
+
+    /// Swaps `batch` for the next one, unless the read has ended or `patience` runs out.
+    pub fn next(&mut self, batch: &mut Batch, patience: Option<Duration>) -> bool {
+        let next = self.waiting.take().ok_or(()).or_else(|()| match patience {
+            Some(patience) => self.full.recv_timeout(patience),
+            None => self.full.recv().map_err(RecvTimeoutError::from),
+        });
+        next.map(|next| _ = self.spent.send(std::mem::replace(batch, next))).is_ok()
+    }
+}
+
+/// Reads and refines on a thread of its own, while `write` takes the batches on this one.
+///
+/// A read that breaks off looks to `write` like one that ended; the error comes from here.
+pub fn pump(
+    session: &mut Session,
+    select: &Select,
+    control: &Control,
+    refine: &mut (dyn FnMut(&mut Batch) -> Result<()> + Send),
+    write: impl FnOnce(&mut Inlet) -> Result<()>,
+) -> Result<()> {
+    let ((filled, full), (spent, empties)) = (mpsc::sync_channel(BATCHES_IN_FLIGHT), mpsc::channel::<Batch>());
+    let interrupt = session.ask(|source| Ok(source.interrupter()))?;
+    let read = move || {
+        session.read(select, &|| control.is_cancelled(), &mut |batch| {
+            let width = batch.width();
+            refine(batch)?;
+            let mut empty =
+                empties.try_recv().ok().filter(|spare| spare.width() == width).unwrap_or_else(|| Batch::new(width));
+            empty.clear();
+            filled.send(std::mem::replace(batch, empty)).map_err(|_| Error::cancelled())
+        })
+    };
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(|| crate::catching(read));
+        let written = write(&mut Inlet { full, spent, waiting: None });
+        if written.is_err() {
+            interrupt();
+        }
+        written.and(reader.join().unwrap_or_else(|_| Err(Error::new(Kind::Internal, "the reader stopped"))))
+    })
+}

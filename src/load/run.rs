@@ -1,0 +1,390 @@
+//! A run: its lock, its record and its checkpoint. The engine, `resume` and the tests only ever call [`Run::step`].
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::control::{Calendar, Control, Progress};
+use super::guard::{self, Admitted, Intent};
+use super::planner;
+use super::slice::Slicer;
+use super::task::{Checkpoint, Step, Task};
+use super::worker::{Turn, Worker};
+use crate::config::TableConfig;
+use crate::data::{Period, Zone, text};
+use crate::sql::Expr;
+use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, TableState, Warehouse};
+use crate::{Error, Kind, Result};
+
+/// How many runs of a table can wait to be resumed.
+const UNFINISHED_KEPT: usize = 5;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub allow_deletes: bool,
+    /// Report what the run would do, and write nothing.
+    pub is_dry: bool,
+    /// The column that a dry run's findings are reported by, in place of the business day.
+    pub by: Option<String>,
+}
+
+pub(super) enum Mode {
+    Write,
+    Compare { label: Option<Expr> },
+}
+
+impl Mode {
+    pub fn writes(&self) -> bool {
+        matches!(self, Self::Write)
+    }
+}
+
+/// The part of a run that its steps change, and store.
+pub(super) struct Tracker {
+    pub record: RunRecord,
+    pub checkpoint: Checkpoint,
+    pub options: Options,
+    pub mode: Mode,
+}
+
+impl Tracker {
+    pub fn ledger(&self) -> Ledger {
+        Ledger { run: self.record.id, is_dry: self.options.is_dry }
+    }
+
+    pub fn save(&self, warehouse: &mut Warehouse, state: &TableState) -> Result<()> {
+        if !self.mode.writes() {
+            return Ok(());
+        }
+        warehouse.transaction(|warehouse| {
+            warehouse.put(&self.record.table, state)?;
+            warehouse.save_run(&self.record, &self.checkpoint)
+        })
+    }
+}
+
+pub struct Run {
+    table: TableConfig,
+    tracker: Tracker,
+    control: Arc<Control>,
+    pub(super) admitted: Option<Admitted>,
+    locks: Vec<Lock>,
+}
+
+impl Run {
+    /// Starts a run. A load continues, instead, a first load or a reload that was taking up a change.
+    pub fn start(
+        worker: &mut Worker,
+        table: &TableConfig,
+        task: Task,
+        options: Options,
+        control: Arc<Control>,
+    ) -> Result<Self> {
+        let record = Self::unrecorded(&worker.context, table, &task);
+        let mut run = Self::new(table, record, Checkpoint::new(task), options, control);
+        match run.tracker.options.is_dry {
+            true => worker.warehouse.open_findings(),
+            false => run.open(worker, Self::look_back),
+        }
+        .map(|()| run)
+    }
+
+    /// Continues a run from its checkpoint.
+    pub fn resume(
+        worker: &mut Worker,
+        table: &TableConfig,
+        record: RunRecord,
+        options: Options,
+        control: Arc<Control>,
+    ) -> Result<Self> {
+        let mut run = Self::new(table, record, Checkpoint::new(Task::Reload), options, control);
+        run.open(worker, Self::read_checkpoint).map(|()| run)
+    }
+
+    /// The record of a run that has not begun.
+    pub fn unrecorded(context: &super::Context, table: &TableConfig, task: &Task) -> RunRecord {
+        RunRecord {
+            id: 0,
+            table: table.name.clone(),
+            kind: task.kind(),
+            status: RunStatus::Running,
+            scope: task.scope(),
+            actor: context.actor.clone(),
+            started_at: context.now(),
+            ended_at: None,
+            counts: Counts::default(),
+            error: None,
+            has_checkpoint: false,
+        }
+    }
+
+    fn new(
+        table: &TableConfig,
+        record: RunRecord,
+        checkpoint: Checkpoint,
+        options: Options,
+        control: Arc<Control>,
+    ) -> Self {
+        let mode = if options.is_dry { Mode::Compare { label: None } } else { Mode::Write };
+        let locks = (!options.is_dry).then(|| record.lock()).into_iter().collect();
+        Self {
+            table: table.clone(),
+            tracker: Tracker { record, checkpoint, options, mode },
+            control,
+            admitted: None,
+            locks,
+        }
+    }
+
+    pub fn record(&self) -> &RunRecord {
+        &self.tracker.record
+    }
+
+    /// Takes the run's locks, readies it with `prepare`, and records that it is running.
+    fn open(&mut self, worker: &mut Worker, prepare: fn(&mut Self, &mut Warehouse) -> Result<()>) -> Result<()> {
+        let warehouse = &mut worker.warehouse;
+        let outcome = self.claim(warehouse).and_then(|()| prepare(self, warehouse)).and_then(|()| {
+            self.tracker.record.actor.clone_from(&worker.context.actor);
+            warehouse.open_run(&mut self.tracker.record, &self.tracker.checkpoint)
+        });
+        outcome.inspect(|()| self.show()).inspect_err(|_| self.locks.iter().for_each(|lock| warehouse.unlock(lock)))
+    }
+
+    fn claim(&self, warehouse: &mut Warehouse) -> Result<()> {
+        self.locks
+            .iter()
+            .try_for_each(|lock| if warehouse.claim(lock)? { Ok(()) } else { Err(already_running(warehouse, lock)) })
+    }
+
+    /// Adopts the unfinished run that this one must continue, and retires those that it makes pointless.
+    fn look_back(&mut self, warehouse: &mut Warehouse) -> Result<()> {
+        let state: TableState = warehouse.get(&self.table.name)?.unwrap_or_default();
+        let is_load = self.tracker.record.kind == RunKind::Load;
+        // Nothing else would finish what an interrupted reload began to take up.
+        self.tracker.checkpoint.is_whole = is_load
+            && !state.is_complete
+            && !warehouse.is_locked(&Lock::Run(self.table.name.clone(), RunKind::Reload))?;
+        for (index, mut earlier) in warehouse.unfinished_runs(Some(&self.table.name))?.into_iter().enumerate() {
+            let Some(theirs) = warehouse.checkpoint::<Checkpoint>(earlier.id)? else { continue };
+            // This run has the lock of its kind, so no other of that kind is alive.
+            let is_live = earlier.status == RunStatus::Running && !self.locks.contains(&earlier.lock());
+            let is_needed = is_load && !state.is_complete && theirs.is_whole && theirs.epoch == state.epoch;
+            if is_needed && is_live && state.position.is_none() {
+                return Err(already_running(warehouse, &earlier.lock()));
+            } else if is_needed
+                && !is_live
+                && self.tracker.record.id == 0
+                && self.table.strategy != crate::config::Strategy::Snapshot
+            {
+                earlier.actor.clone_from(&self.tracker.record.actor);
+                self.locks.push(earlier.lock());
+                self.tracker.record = earlier;
+                self.claim(warehouse)?;
+                return self.read_checkpoint(warehouse);
+            } else if !is_live
+                && earlier.id != state.held_by
+                && (index >= UNFINISHED_KEPT || self.tracker.checkpoint.task.covers(&theirs.task))
+            {
+                warehouse.drop_checkpoint(earlier.id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_checkpoint(&mut self, warehouse: &mut Warehouse) -> Result<()> {
+        let Tracker { record, checkpoint, options, .. } = &mut self.tracker;
+        let finished = || Error::usage(format!("run {} has nothing left to resume", record.id)).then("start a new run");
+        *checkpoint = warehouse.checkpoint(record.id)?.ok_or_else(finished)?;
+        record.counts = warehouse.run(record.id)?.map_or(record.counts, |stored| stored.counts);
+        if checkpoint.steps.iter().any(|step| matches!(step, Step::Changes | Step::ParentChanges | Step::Whole)) {
+            // These have no place to go on from, and the position or the day may have moved since they were planned.
+            *checkpoint = Checkpoint { is_whole: checkpoint.is_whole, ..Checkpoint::new(checkpoint.task.clone()) };
+        } else if checkpoint.steps.is_empty() || options.allow_deletes && checkpoint.held.is_some() {
+            if options.allow_deletes {
+                warehouse.list_held(&record.table, Ledger { run: record.id, is_dry: false })?;
+            }
+            (checkpoint.steps, checkpoint.held) = (planner::closing_steps().into(), None);
+        }
+        Ok(())
+    }
+
+    /// Goes back to the last committed checkpoint after a fault, on new connections where the old are lost.
+    pub fn recover(&mut self, worker: &mut Worker) -> Result<()> {
+        self.admitted = None;
+        worker.reconnect()?;
+        if self.tracker.options.is_dry {
+            self.tracker.checkpoint = Checkpoint::new(self.tracker.checkpoint.task.clone());
+            self.tracker.record.counts = Counts::default();
+            return worker.warehouse.open_findings();
+        }
+        // The fault may have hidden the answer to the very last commit.
+        if let Some(done) = worker
+            .warehouse
+            .run(self.tracker.record.id)?
+            .filter(|run| matches!(run.status, RunStatus::Ok | RunStatus::Held))
+        {
+            self.tracker.record = done;
+            return Ok(());
+        }
+        self.open(worker, Self::read_checkpoint)?;
+        // A shorter read is likelier to end before the timeout, or before its snapshot is gone.
+        self.tracker.checkpoint.slice_rows = self.tracker.checkpoint.slice_rows.div_ceil(4);
+        Ok(())
+    }
+
+    /// Takes the locks, does one slice and commits its checkpoint. Says whether the run is over.
+    ///
+    /// After an error, the run must [`recover`](Self::recover) or [`conclude`](Self::conclude).
+    pub fn step(&mut self, worker: &mut Worker) -> Result<bool> {
+        let Some(step) =
+            self.tracker.checkpoint.steps.front().cloned().filter(|_| self.record().status == RunStatus::Running)
+        else {
+            return Ok(true);
+        };
+        if self.control.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        let (table, control) = (self.table.clone(), self.control.clone());
+        let checkpoint = &mut self.tracker.checkpoint;
+        let is_idle = match step {
+            Step::Confirm { .. } | Step::Decide | Step::Delete => checkpoint.missing == 0 || checkpoint.held.is_some(),
+            Step::Recheck { .. } => self.admitted.as_ref().is_some_and(|table| table.state.quarantined == 0),
+            _ => false,
+        };
+        if is_idle {
+            checkpoint.advance(None);
+            return self.step(worker);
+        }
+        let outcome = worker.with_turn(&table, &control, |turn| self.take(turn, step));
+        match outcome {
+            // Keys that the source sorts into this slice are stored already, though its scope was empty.
+            Err(error) if error.kind == Kind::Conflict && !self.tracker.checkpoint.must_stage => {
+                self.recover(worker)?;
+                self.tracker.checkpoint.must_stage = true;
+            }
+            other => other?,
+        }
+        self.show();
+        Ok(self.record().status != RunStatus::Running)
+    }
+
+    fn take(&mut self, turn: &mut Turn, step: Step) -> Result<()> {
+        let stored: TableState = turn.warehouse.get(&self.table.name)?.unwrap_or_default();
+        let pulse = (step == Step::Plan
+            || self.admitted.as_ref().is_none_or(|table| table.state.version != stored.version))
+        .then(|| turn.session.pulse())
+        .transpose()?;
+        let mut table = match (self.admitted.take(), &pulse) {
+            (Some(table), None) => Admitted { state: stored, ..table },
+            (_, pulse) => {
+                let intent = match &self.tracker {
+                    Tracker { mode: Mode::Compare { .. }, .. } => Intent::Compare,
+                    Tracker { checkpoint, .. } if step == Step::Plan && checkpoint.task == Task::Reload => {
+                        Intent::TakeUp
+                    }
+                    _ => Intent::Write,
+                };
+                let zone = pulse.as_ref().and_then(|pulse| pulse.zone.clone()).unwrap_or(Zone::UTC);
+                guard::admit(turn, &self.table, &zone, intent)?
+            }
+        };
+        if step != Step::Plan && table.state.epoch != self.tracker.checkpoint.epoch {
+            self.tracker.checkpoint.steps.clear();
+            return Err(Error::new(Kind::Structure, "the table was redefined or made anew since this run began")
+                .then("start the run afresh"));
+        }
+        let (began, read) = (Instant::now(), self.tracker.record.counts.read);
+        let mut slicer = Slicer { turn, table: &mut table, run: &mut self.tracker, control: &self.control };
+        match (&step, &pulse) {
+            (Step::Plan, Some(pulse)) => slicer.plan(pulse),
+            (Step::Confirm { after }, _) => slicer.confirm(after),
+            (Step::Decide, _) => slicer.decide(),
+            (Step::Delete, _) => slicer.delete(),
+            (Step::Orphans, _) => slicer.find_orphans(),
+            (Step::Recheck { is_first }, _) => slicer.recheck(*is_first),
+            (Step::Finish, _) => slicer.finish(),
+            _ => slicer.read(&step),
+        }?;
+        if matches!(step, Step::Keys { .. } | Step::Days { .. }) && self.tracker.record.counts.read > read {
+            resize_slices(turn, &mut self.tracker.checkpoint, began.elapsed());
+        }
+        self.admitted = Some(table);
+        Ok(())
+    }
+
+    /// Records how the run ended, and returns its locks.
+    pub fn conclude(&mut self, worker: &mut Worker, outcome: Result<()>) -> RunRecord {
+        let Tracker { record, checkpoint, options, .. } = &mut self.tracker;
+        if let Err(error) = outcome {
+            // The run may be another process's by now.
+            let is_own = !options.is_dry && error.kind != Kind::AlreadyRunning;
+            record.status = if error.kind == Kind::Cancelled { self.control.stopped_as() } else { RunStatus::Failed };
+            let can_resume = is_own
+                && !matches!(checkpoint.steps.front(), None | Some(Step::Plan | Step::Changes | Step::ParentChanges));
+            let resume = format!("`highwater resume {}` goes on from here", record.id);
+            record.error = Some(if error.kind == Kind::Cancelled && can_resume { error.then(resume) } else { error });
+            record.ended_at = Some(worker.context.now());
+            let mut store = || {
+                worker.reconnect()?;
+                if worker.warehouse.try_lock(&record.lock())? {
+                    record.counts = worker.warehouse.run(record.id)?.map_or(record.counts, |stored| stored.counts);
+                    worker.warehouse.close_run(record)?;
+                    if checkpoint.steps.is_empty()
+                        && record.error.as_ref().is_some_and(|error| error.kind == Kind::Structure)
+                    {
+                        worker.warehouse.drop_checkpoint(record.id)?;
+                    }
+                }
+                Ok::<_, Error>(())
+            };
+            // If even this fails, the free lock will show the run as interrupted.
+            if let Some(Err(error)) = is_own.then(&mut store) {
+                tracing::debug!("the end of a run was not recorded: {}", error.message);
+            }
+            record.has_checkpoint = can_resume;
+        }
+        self.locks.iter().for_each(|lock| worker.warehouse.unlock(lock));
+        record.clone()
+    }
+
+    fn show(&self) {
+        show(&self.tracker, &self.control, None);
+    }
+}
+
+/// Sizes the next slice from how long this one took.
+fn resize_slices(turn: &Turn, checkpoint: &mut Checkpoint, took: std::time::Duration) {
+    if let Some(wanted) = turn.context.pace.slice_time {
+        let growth = (wanted.as_secs_f64() / took.as_secs_f64().max(1e-3)).clamp(0.1, 8.0);
+        checkpoint.slice_rows = ((checkpoint.slice_rows as f64 * growth) as u64).clamp(1, 3_000_000);
+    }
+}
+
+pub(super) fn show(run: &Tracker, control: &Control, reading: Option<Period>) {
+    let checkpoint = &run.checkpoint;
+    let rest =
+        checkpoint.steps.iter().find_map(|step| if let Step::Days { rest, .. } = step { Some(*rest) } else { None });
+    let calendar = match checkpoint.task {
+        Task::Window { period: period @ Period { from: Some(first), .. }, .. } if checkpoint.epoch > 0 => {
+            Some(Calendar {
+                first,
+                last: period.last_day().unwrap_or(checkpoint.today).max(first),
+                reading: reading.or(rest.map(|rest| Period { from: rest.from, until: rest.from })),
+                differed: checkpoint.differed.iter().copied().collect(),
+            })
+        }
+        _ => None,
+    };
+    let doing = checkpoint.steps.front().map_or("done", Step::describe).into();
+    let (total, missing, is_dry) = (checkpoint.total, checkpoint.missing, run.options.is_dry);
+    control.show(Progress { run: run.record.clone(), doing, total, rate: 0, missing, calendar, is_dry });
+}
+
+pub(super) fn already_running(warehouse: &mut Warehouse, lock: &Lock) -> Error {
+    match warehouse.live_runs().unwrap_or_default().into_iter().find(|run| run.lock() == *lock) {
+        Some(run) => {
+            Error::new(Kind::AlreadyRunning, format!("already running: {}", text::printable(&run.to_string())))
+                .then(format!("let it finish, or stop it with `highwater cancel {}`", run.id))
+        }
+        None => Error::new(Kind::AlreadyRunning, "already running in another process").then("let it finish"),
+    }
+}

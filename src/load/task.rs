@@ -1,0 +1,166 @@
+//! What a run is asked to do, and the checkpoint that says how far it is. Both are stored with the run.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use crate::data::{Day, Period, Value, text};
+use crate::warehouse::{Position, RunKind};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// `replace` takes today's snapshot again.
+    Load {
+        replace: bool,
+    },
+    /// The rows whose business date, in any of the tables `by` (this one or an ancestor), is in the period.
+    /// With no such table, all rows.
+    Window {
+        period: Period,
+        by: Vec<String>,
+    },
+    Reload,
+    /// The rows where a column of the table `by` (this one or an ancestor) has one of some values.
+    Match {
+        by: String,
+        column: String,
+        values: Vec<String>,
+    },
+}
+
+impl Task {
+    pub fn kind(&self) -> RunKind {
+        match self {
+            Self::Load { .. } => RunKind::Load,
+            Self::Window { .. } => RunKind::Window,
+            Self::Reload | Self::Match { .. } => RunKind::Reload,
+        }
+    }
+
+    /// Whether this task reads all that the other would, which makes resuming the other pointless.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Reload, _) | (Self::Load { .. }, Self::Load { .. }) => true,
+            (Self::Window { period, by }, Self::Window { period: theirs, by: their_by }) => {
+                period.covers(*theirs) && (by.is_empty() || their_by.iter().all(|table| by.contains(table)))
+            }
+            _ => self == other,
+        }
+    }
+
+    pub(super) fn scope(&self) -> String {
+        match self {
+            Self::Load { .. } => "changes".into(),
+            Self::Window { period, .. } => period.to_string(),
+            Self::Reload => "all rows".into(),
+            Self::Match { column, values, .. } => format!("{column} = {}", text::listed(values, 3)),
+        }
+    }
+}
+
+/// One thing that a run has yet to do. Most take several slices, and carry their own place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Plan,
+    /// Rows at or past the starting point.
+    Changes,
+    /// The rows of parents that are at or past it.
+    ParentChanges,
+    /// All rows, in descending ranges of the key's first column.
+    Keys {
+        below: Option<Value>,
+    },
+    /// The rest of a window by the business date of `by`, less what the dates of `after` covered.
+    Days {
+        by: String,
+        after: Vec<String>,
+        rest: Period,
+    },
+    /// A table without a key, or today's snapshot.
+    Whole,
+    Matching,
+    /// Children whose parent the warehouse does not have.
+    Orphans,
+    /// Looks up the keys that did not come back.
+    Confirm {
+        after: String,
+    },
+    Decide,
+    /// Looks them up once more, and deletes those that are still gone.
+    Delete,
+    /// Looks up rows in quarantine that the run did not meet.
+    Recheck {
+        is_first: bool,
+    },
+    Finish,
+}
+
+impl Step {
+    pub(super) fn describe(&self) -> &'static str {
+        match self {
+            Self::Plan => "planning",
+            Self::Changes | Self::Keys { .. } | Self::Days { .. } | Self::Whole | Self::Matching => "reading",
+            Self::ParentChanges => "reading by changed parents",
+            Self::Orphans => "looking for orphans",
+            Self::Confirm { .. } | Self::Decide => "confirming missing keys",
+            Self::Delete => "deleting",
+            Self::Recheck { .. } => "rechecking quarantine",
+            Self::Finish => "finishing",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub task: Task,
+    pub steps: VecDeque<Step>,
+    /// The table's epoch when the run was planned.
+    pub epoch: u64,
+    /// Whether it reads every row and then sets the position anew: a first load, a reload, a `full` table.
+    pub is_whole: bool,
+    /// The position that the run will store if it reads all its slices.
+    pub position: Option<Position>,
+    /// The source's day when the run was planned.
+    pub today: Day,
+    pub slice_rows: u64,
+    pub total: Option<u64>,
+    /// The rows expected on each day of the window's present pass.
+    pub days: BTreeMap<Day, u64>,
+    pub differed: BTreeSet<Day>,
+    /// The stored rows in the scopes of the slices so far.
+    pub scope_rows: u64,
+    pub missing: u64,
+    /// Why its deletions are held, if they are.
+    pub held: Option<String>,
+    /// Set once writing straight into an empty scope has met a stored key.
+    pub must_stage: bool,
+}
+
+impl Checkpoint {
+    pub fn new(task: Task) -> Self {
+        Self {
+            task,
+            steps: [Step::Plan].into(),
+            epoch: 0,
+            is_whole: false,
+            position: None,
+            today: Day::default(),
+            slice_rows: 0,
+            total: None,
+            days: BTreeMap::new(),
+            differed: BTreeSet::new(),
+            scope_rows: 0,
+            missing: 0,
+            held: None,
+            must_stage: false,
+        }
+    }
+
+    /// Ends the present step, or goes on with it from a new place.
+    pub fn advance(&mut self, rest: Option<Step>) {
+        self.steps.pop_front();
+        rest.into_iter().for_each(|step| self.steps.push_front(step));
+    }
+}

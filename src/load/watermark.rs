@@ -1,0 +1,147 @@
+//! The watermark: the highest cursor value that was read, exactly as it came.
+
+use std::cmp::Ordering;
+
+use super::{Control, Cursor, Worker};
+use crate::config::TableConfig;
+use crate::data::{Batch, Cell, ColumnType, Moment, Value, Wall, text, time};
+use crate::db::Rigor;
+use crate::sql::Scale;
+use crate::warehouse::{Lock, Mark, Position, RunKind, TableState};
+use crate::{Error, Kind, Result};
+
+/// Follows the highest value of one cursor column through the batches of a read.
+pub struct Highest {
+    /// Where the column is in the batches, and its mark in the position.
+    pub column: usize,
+    pub mark: usize,
+    cursor: Cursor,
+    rigor: Rigor,
+    /// A row dated after this is loaded, but must not hide the ordinary rows that follow it.
+    clock: Wall,
+    pub value: Option<Value>,
+}
+
+impl Highest {
+    pub fn new(column: usize, mark: usize, cursor: &Cursor, rigor: Rigor, clock: Moment) -> Self {
+        Self { column, mark, cursor: cursor.clone(), rigor, clock: cursor.scale.clock(clock), value: None }
+    }
+
+    pub fn observe(&mut self, batch: &Batch) -> Result<()> {
+        let cells = batch.rows().map(|row| row.get(self.column)).filter(|cell| !is_blank(*cell));
+        let (name, kind) = (&self.cursor.column.stored.name, &self.cursor.column.source.kind);
+        let mut top: Option<(Option<Wall>, Cell)> = None;
+        for cell in cells {
+            let wall = match cell {
+                Cell::Text(text) if self.cursor.scale != Scale::Number => time::parse(text),
+                _ => None,
+            };
+            let is_higher = match (self.cursor.scale, wall, top) {
+                (Scale::Number, ..) if matches!(cell, Cell::Int(_)) || cell.number().is_some() => {
+                    top.is_none_or(|(_, best)| compare_numbers(cell, best).is_gt())
+                }
+                (_, Some(wall), _) => wall <= self.clock && top.is_none_or(|(best, _)| Some(wall) > best),
+                _ if must_be_ordered(kind, self.rigor) => return Err(unordered(name, cell)),
+                // Such as infinity and NaN, which their database does place.
+                _ => false,
+            };
+            top = if is_higher { Some((wall, cell)) } else { top };
+        }
+        raise(&mut self.value, top.map(|(_, cell)| cell.to_value()), self.cursor.scale);
+        Ok(())
+    }
+}
+
+/// Empty text is how a CSV import spells NULL.
+fn is_blank(cell: Cell) -> bool {
+    matches!(cell, Cell::Null | Cell::Text([]))
+}
+
+/// Whether the database compares the column as text, or as whatever each value happens to be.
+fn must_be_ordered(kind: &ColumnType, rigor: Rigor) -> bool {
+    rigor == Rigor::Loose || *kind == ColumnType::Text
+}
+
+/// Refuses a business date that no bound could place.
+pub fn require_ordered(batch: &Batch, column: usize, name: &str, kind: &ColumnType, rigor: Rigor) -> Result<()> {
+    let is_placed = |cell: &Cell| is_blank(*cell) || matches!(cell, Cell::Text(text) if time::parse(text).is_some());
+    let stray =
+        must_be_ordered(kind, rigor).then(|| batch.rows().map(|row| row.get(column)).find(|cell| !is_placed(cell)));
+    stray.flatten().map_or(Ok(()), |cell| Err(unordered(name, cell)))
+}
+
+fn unordered(column: &str, cell: Cell) -> Error {
+    let value = text::shortened(&cell.text(), 40).into_owned();
+    Error::new(Kind::Data, format!("column {column} holds `{value}`, which cannot be ordered with its other values"))
+        .then("a cursor or business date must be all numbers, or all dates like 2026-01-05 08:00:00 with no offset but Z; mend the value, or name another column")
+}
+
+fn compare_numbers(a: Cell, b: Cell) -> Ordering {
+    match (a, b) {
+        (Cell::Int(a), Cell::Int(b)) => a.cmp(&b),
+        _ => a.number().cmp(&b.number()),
+    }
+}
+
+/// Orders two cursor values as values, never as text or floats.
+pub fn compare(a: &Value, b: &Value, scale: Scale) -> Ordering {
+    let wall = |value: &Value| time::parse(value.string().as_bytes());
+    if scale == Scale::Number { compare_numbers(a.cell(), b.cell()) } else { wall(a).cmp(&wall(b)) }
+}
+
+pub fn raise(watermark: &mut Option<Value>, to: Option<Value>, scale: Scale) {
+    if to.as_ref().is_some_and(|to| watermark.as_ref().is_none_or(|now| compare(to, now, scale).is_gt())) {
+        *watermark = to;
+    }
+}
+
+/// Moves a table's position by hand. Each setting is `VALUE`, for every cursor that it fits, or `COLUMN=VALUE`.
+pub fn set_watermark(worker: &mut Worker, table: &TableConfig, settings: &[String]) -> Result<()> {
+    // A load that is under way would write its own position over this one.
+    let lock = Lock::Run(table.name.clone(), RunKind::Load);
+    if !worker.warehouse.claim(&lock)? {
+        return Err(super::run::already_running(&mut worker.warehouse, &lock));
+    }
+    let outcome = worker.with_table(table, &Control::default(), |worker| {
+        let mut state: TableState = worker.warehouse.get(&table.name)?.unwrap_or_default();
+        let position = state.position.as_mut().ok_or_else(|| {
+            Error::usage(format!("{} has no watermark", table.name))
+                .then("a table with a cursor or a parent gets one from its first load")
+        })?;
+        settings.iter().try_for_each(|setting| apply(&worker.context, position, setting))?;
+        worker.warehouse.put(&table.name, &state)
+    });
+    worker.warehouse.unlock(&lock);
+    outcome
+}
+
+fn apply(context: &super::Context, position: &mut Position, setting: &str) -> Result<()> {
+    let (column, typed) =
+        setting.split_once('=').map_or((None, setting), |(column, value)| (Some(column.trim()), value));
+    let (clock, names) =
+        (position.clock_at(context.now()), position.marks.iter().map(|mark| mark.column.clone()).collect::<Vec<_>>());
+    let (number, wall) = (Cell::Text(typed.as_bytes()).number(), context.config.locale.wall(typed, clock.local.date()));
+    let is_named = |mark: &&mut Mark| column.is_none_or(|column| column.to_lowercase() == mark.column.to_lowercase());
+    let mut outcome = Err(Error::usage(format!("there is no cursor `{}`", column.unwrap_or_default()))
+        .then(text::suggestion(column.unwrap_or_default(), names.iter().map(String::as_str))));
+    for mark in position.marks.iter_mut().filter(is_named) {
+        let value =
+            match (mark.scale, &number, &wall) {
+                (Scale::Number, Some(number), _) => Ok(Value::from_number(number)),
+                (Scale::Number, None, _) => Err(Error::usage(format!("`{typed}` is not a number"))
+                    .then(format!("{} is a number cursor", mark.column))),
+                (_, _, Ok(wall)) if *wall > mark.scale.clock(clock) => Err(Error::usage(format!(
+                    "`{typed}` is after the source's clock, and loads would skip rows until then"
+                ))
+                .then("give a time in the past")),
+                (scale, _, wall) => wall.clone().map(|wall| {
+                    (time::canonical(wall) + if scale == Scale::Utc { time::UTC_SUFFIX } else { "" }).into()
+                }),
+            };
+        if let Ok(value) = &value {
+            (mark.watermark, mark.floor) = (Some(value.clone()), Some(value.clone()));
+        }
+        outcome = outcome.or(value.map(drop));
+    }
+    outcome
+}

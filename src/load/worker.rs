@@ -1,0 +1,125 @@
+//! One thread's connections, and its turns at tables and source sessions.
+
+use super::{Context, Control};
+use crate::config::TableConfig;
+use crate::db::Access;
+use crate::source::Session;
+use crate::warehouse::{Lock, Warehouse};
+use crate::{Error, Result};
+
+pub struct Worker {
+    pub context: Context,
+    /// Before the warehouse, so that the session closes before its lock is freed.
+    seat: Option<Seat>,
+    pub warehouse: Warehouse,
+    pub access: Access,
+}
+
+/// A session with its lock. It stays open between slices only while nobody waits for one.
+struct Seat {
+    session: Session,
+    lock: Lock,
+}
+
+/// What a slice works with while it holds the table and a session.
+pub struct Turn<'a> {
+    pub context: &'a Context,
+    pub warehouse: &'a mut Warehouse,
+    pub session: &'a mut Session,
+}
+
+impl Worker {
+    pub fn new(context: &Context, access: Access) -> Result<Self> {
+        Ok(Self { warehouse: context.warehouse(access)?, context: context.clone(), seat: None, access })
+    }
+
+    /// For a dry run on a table that the warehouse does not have: a worker on a blank one, where it can be made.
+    pub fn stand_in_for(&mut self, table: &TableConfig) -> Result<Option<Self>> {
+        if self.warehouse.is_blank() || self.warehouse.own_table(&table.name)?.is_some() {
+            return Ok(None);
+        }
+        self.leave_source();
+        let warehouse = Warehouse::blank(&self.context.clock)?;
+        Ok(Some(Self { warehouse, context: self.context.clone(), seat: None, access: self.access }))
+    }
+
+    /// Closes the source session, and frees its place.
+    pub fn leave_source(&mut self) {
+        if let Some(Seat { session, lock }) = self.seat.take() {
+            drop(session);
+            self.warehouse.unlock(&lock);
+        }
+    }
+
+    /// Makes a new connection to the warehouse if the old one is lost, and with it all its locks.
+    pub fn reconnect(&mut self) -> Result<()> {
+        if !self.warehouse.is_connected() {
+            self.seat = None;
+            self.warehouse = self.context.warehouse(self.access)?;
+        }
+        Ok(())
+    }
+
+    /// Does `work` with the table's family locked.
+    pub fn with_table<T>(
+        &mut self,
+        table: &TableConfig,
+        control: &Control,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let config = self.context.config.clone();
+        let family = config.family(table);
+        let lock = Lock::Family(family.into());
+        // To wait for a table while keeping a session could deadlock with whoever has the table and wants a session.
+        if self.warehouse.is_awaited(&lock)? || !self.warehouse.try_lock(&lock)? {
+            self.leave_source();
+            if self.warehouse.wait(std::slice::from_ref(&lock), &|| control.is_cancelled())?.is_none() {
+                let is_kin = |name: &str| config.tables.get(name).is_some_and(|other| config.family(other) == family);
+                return Err(self.warehouse.gave_up(&format!("the table {family}"), is_kin));
+            }
+        }
+        let outcome = crate::catching(|| work(self));
+        self.warehouse.unlock(&lock);
+        outcome
+    }
+
+    /// Does `work` with the table's family locked and a session on its source.
+    pub fn with_turn<T>(
+        &mut self,
+        table: &TableConfig,
+        control: &Control,
+        work: impl FnOnce(&mut Turn) -> Result<T>,
+    ) -> Result<T> {
+        self.with_table(table, control, |worker| {
+            let mut seat = worker.take_seat(table, control)?;
+            control.arm(seat.session.ask(|source| Ok(Some(source.interrupter())))?);
+            let mut turn =
+                Turn { context: &worker.context, warehouse: &mut worker.warehouse, session: &mut seat.session };
+            let outcome = crate::catching(|| work(&mut turn));
+            control.arm(None);
+            let must_leave =
+                outcome.is_err() || control.is_cancelled() || worker.warehouse.is_awaited(&seat.lock).unwrap_or(true);
+            worker.seat = Some(seat);
+            if must_leave {
+                worker.leave_source();
+            }
+            outcome.map_err(|error| if control.is_cancelled() { Error::cancelled() } else { error })
+        })
+    }
+
+    fn take_seat(&mut self, table: &TableConfig, control: &Control) -> Result<Seat> {
+        if let Some(seat) = self.seat.take_if(|seat| seat.session.config.name == table.source) {
+            return Ok(seat);
+        }
+        self.leave_source();
+        let config = &self.context.config;
+        let source = config.source_of(table);
+        let seats: Vec<_> = (0..source.max_sessions).map(|seat| Lock::Session(source.name.clone(), seat)).collect();
+        let Some(lock) = self.warehouse.wait(&seats, &|| control.is_cancelled())? else {
+            let reads_it = |name: &str| config.tables.get(name).is_some_and(|other| other.source == source.name);
+            return Err(self.warehouse.gave_up(&format!("a session on {}", source.name), reads_it));
+        };
+        let session = self.context.connect(source).inspect_err(|_| self.warehouse.unlock(&lock))?;
+        Ok(Seat { session, lock })
+    }
+}

@@ -1,0 +1,196 @@
+//! Models: tables built from the loaded ones, again whenever one of those has changed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::mpsc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Build, ModelConfig};
+use crate::data::{Instant, time};
+use crate::load::{Context, Control};
+use crate::shell::Shell;
+use crate::warehouse::{Layout, Lock, Record, TableState, Warehouse, not_ours};
+use crate::{Error, Kind, Result};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModelState {
+    pub built_at: Option<Instant>,
+    pub tried_at: Option<Instant>,
+    pub rows: Option<u64>,
+    pub error: Option<Error>,
+    builds: u64,
+    /// What the last good build was made by, and from: each input's count of changes or builds.
+    recipe: i64,
+    inputs: BTreeMap<String, u64>,
+}
+
+impl Record for ModelState {
+    const KIND: &str = "model";
+}
+
+impl ModelState {
+    /// Whether `every` forbids a build at `now`.
+    pub fn is_resting(&self, model: &ModelConfig, now: Instant) -> bool {
+        !model.every.is_zero() && self.tried_at.is_some_and(|tried| now < tried + model.every)
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Staleness {
+    Fresh,
+    Stale(String),
+    /// This input has not been loaded or built.
+    Unready(String),
+}
+
+/// The state of everything that models can depend on.
+pub struct Inputs<'a> {
+    pub tables: &'a HashMap<String, TableState>,
+    pub models: &'a HashMap<String, ModelState>,
+}
+
+fn recipe(model: &ModelConfig) -> i64 {
+    let (Build::Sql(text) | Build::Command(text)) = &model.build;
+    crate::db::digest(text)
+}
+
+impl Inputs<'_> {
+    fn count(&self, name: &str) -> Option<u64> {
+        let table = self.tables.get(name).filter(|table| table.loaded_at.is_some()).map(|table| table.changes);
+        table.or_else(|| self.models.get(name).filter(|model| model.builds > 0).map(|model| model.builds))
+    }
+
+    pub fn staleness(&self, model: &ModelConfig) -> Staleness {
+        if let Some(missing) = model.depends_on.iter().find(|name| self.count(name).is_none()) {
+            return Staleness::Unready(missing.clone());
+        }
+        let Some(state) = self.models.get(&model.name).filter(|state| state.builds > 0) else {
+            return Staleness::Stale("its tables are loaded".into());
+        };
+        match model.depends_on.iter().find(|name| self.count(name) != state.inputs.get(*name).copied()) {
+            Some(changed) => Staleness::Stale(format!("{changed} has changed")),
+            None if state.recipe != recipe(model) => Staleness::Stale("its definition has changed".into()),
+            None => Staleness::Fresh,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Built {
+    pub model: String,
+    pub status: &'static str,
+    pub rows: Option<u64>,
+    pub error: Option<String>,
+}
+
+/// Builds, in dependency order, the models that are stale and may be built now, and those that are `forced`.
+pub fn refresh(
+    context: &Context,
+    warehouse: &mut Warehouse,
+    forced: &[String],
+    control: &Control,
+) -> Result<Vec<Built>> {
+    let mut built = Vec::new();
+    for model in context.config.models.values().take_while(|_| !control.is_cancelled()) {
+        let lock = Lock::Job(format!("model/{}", model.name));
+        let is_forced = forced.contains(&model.name);
+        // Whoever has it looks again when done, or the next load does.
+        if is_forced && warehouse.wait(std::slice::from_ref(&lock), &|| control.is_cancelled())?.is_some()
+            || warehouse.try_lock(&lock)?
+        {
+            let outcome = refresh_one(context, warehouse, model, is_forced, control);
+            warehouse.unlock(&lock);
+            built.extend(outcome?);
+        }
+    }
+    Ok(built)
+}
+
+fn refresh_one(
+    context: &Context,
+    warehouse: &mut Warehouse,
+    model: &ModelConfig,
+    is_forced: bool,
+    control: &Control,
+) -> Result<Option<Built>> {
+    let (mut tables, models, now) = (HashMap::new(), warehouse.all::<ModelState>()?, context.now());
+    for name in &model.depends_on {
+        tables.extend(warehouse.get::<TableState>(name)?.map(|state| (name.clone(), state)));
+    }
+    let (inputs, last) =
+        (Inputs { tables: &tables, models: &models }, models.get(&model.name).cloned().unwrap_or_default());
+    let report = |status, rows, error| Ok(Some(Built { model: model.name.clone(), status, rows, error }));
+    let was_dropped = matches!(model.build, Build::Sql(_)) && matches!(warehouse.own_table(&model.name), Ok(None));
+    match inputs.staleness(model) {
+        Staleness::Unready(name) if is_forced => {
+            return report("failed", None, Some(format!("{name} is not there yet\n  next: load or build it first")));
+        }
+        Staleness::Unready(_) => return Ok(None),
+        _ if is_forced => {}
+        Staleness::Fresh if !was_dropped && last.error.is_none() => return Ok(None),
+        _ if last.is_resting(model, now) => return Ok(None),
+        // Built on a model that failed, it would pass old figures off as new.
+        _ if model.depends_on.iter().any(|name| models.get(name).is_some_and(|input| input.error.is_some())) => {
+            return Ok(None);
+        }
+        _ => {}
+    }
+    let counts = model.depends_on.iter().filter_map(|name| Some((name.clone(), inputs.count(name)?))).collect();
+    let mut next = ModelState {
+        built_at: Some(now),
+        tried_at: Some(now),
+        rows: None,
+        error: None,
+        builds: last.builds + 1,
+        recipe: recipe(model),
+        inputs: counts,
+    };
+    let outcome = match &model.build {
+        Build::Command(command) => {
+            let variables = &[("HIGHWATER_MODEL", model.name.as_str())];
+            warehouse.put(&model.name, &ModelState { tried_at: Some(now), ..last.clone() })?;
+            let shell =
+                Shell { command, folder: context.config.folder(), timeout: model.timeout, variables, input: None };
+            shell.run(&|| control.is_cancelled()).and_then(|()| warehouse.put(&model.name, &next))
+        }
+        Build::Sql(_) if warehouse.get::<Layout>(&model.name)?.is_some() && !was_dropped => Err(not_ours(&model.name)),
+        Build::Sql(query) => within_timeout(warehouse, model, control, |warehouse| {
+            warehouse.build_model(&model.name, query, |warehouse, rows| {
+                next.rows = Some(rows);
+                warehouse.put(&model.name, &next)
+            })
+        }),
+    };
+    match outcome {
+        Ok(()) => report("ok", next.rows, None),
+        Err(_) if control.is_cancelled() => report("cancelled", None, None),
+        Err(error) => {
+            warehouse.put(&model.name, &ModelState { tried_at: Some(now), error: Some(error.clone()), ..last })?;
+            report("failed", None, Some(error.to_string()))
+        }
+    }
+}
+
+fn within_timeout(
+    warehouse: &mut Warehouse,
+    model: &ModelConfig,
+    control: &Control,
+    build: impl FnOnce(&mut Warehouse) -> Result<()>,
+) -> Result<()> {
+    let (interrupt, (done, watch)) = (warehouse.interrupter(), mpsc::channel::<()>());
+    let timeout = model.timeout.to_std().unwrap_or_default();
+    control.arm(Some(interrupt.clone()));
+    std::thread::spawn(move || {
+        (watch.recv_timeout(timeout) == Err(mpsc::RecvTimeoutError::Timeout)).then(|| interrupt())
+    });
+    let outcome = build(warehouse);
+    drop(done);
+    control.arm(None);
+    outcome.map_err(|error| match error.kind {
+        Kind::Timeout => {
+            Error::new(Kind::Refused, format!("it was stopped after its timeout of {}", time::brief(model.timeout)))
+                .then("mend the query, or raise `timeout`")
+        }
+        _ => error,
+    })
+}

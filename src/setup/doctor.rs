@@ -1,0 +1,246 @@
+//! `doctor`: tries all that the configuration relies on, writes nothing, and says how to mend each lack.
+
+use serde::Serialize;
+
+use crate::config::{Address, SourceConfig, Strategy, TableConfig};
+use crate::data::{Column, Zone, private, text};
+use crate::db::{Access, Described, Pulse, Sight};
+use crate::load::{Anchors, Context, Definition, LARGE_TABLE, Review};
+use crate::source::Session;
+use crate::sql::{Predicate, Select, Take, names, quote};
+use crate::warehouse::{Layout, Warehouse, not_ours};
+use crate::{Error, Kind, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Health {
+    Ok,
+    /// Worth knowing, with nothing to mend.
+    Note,
+    Lack,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnosis {
+    pub subject: String,
+    pub status: Health,
+    pub message: String,
+    pub mend: Option<String>,
+}
+
+struct Examination(Vec<Diagnosis>);
+
+impl Examination {
+    fn say(&mut self, subject: &str, status: Health, message: impl Into<String>, mend: Option<String>) {
+        self.0.push(Diagnosis { subject: subject.into(), status, message: message.into(), mend });
+    }
+
+    fn fault(&mut self, subject: &str, error: &Error) {
+        let message = error.message.strip_prefix(&format!("{subject}: ")).unwrap_or(&error.message);
+        self.say(subject, Health::Lack, message, error.next().map(Into::into));
+    }
+}
+
+pub fn diagnose(context: &Context) -> Result<Vec<Diagnosis>> {
+    let mut found = Examination(Vec::new());
+    let mut warehouse = match examine_warehouse(context, &mut found) {
+        Ok(warehouse) => warehouse,
+        Err(error) => {
+            found.fault("warehouse", &error);
+            Warehouse::blank(&context.clock)?
+        }
+    };
+    for source in context.config.sources.values() {
+        let subject = format!("source {}", source.name);
+        if let Err(error) = examine_source(context, source, &subject, &mut warehouse, &mut found) {
+            found.fault(&subject, &error);
+        }
+    }
+    if let Some(variable) =
+        context.config.alerts.webhook_env.as_ref().filter(|variable| std::env::var_os(variable).is_none())
+    {
+        found.say(
+            "alerts",
+            Health::Lack,
+            format!("the environment variable {variable} is not set"),
+            Some("export it where `serve` runs".into()),
+        );
+    }
+    Ok(found.0)
+}
+
+fn examine_warehouse(context: &Context, found: &mut Examination) -> Result<Warehouse> {
+    let database = &context.config.warehouse;
+    let (warehouse, mut lacks) = (context.warehouse(Access::Read)?, Warehouse::lacks(database, &*context.connector)?);
+    if let Address::Sqlite(path) = &database.address {
+        // SQLite writes its log beside the file, so the folder must be writable too.
+        let folder = private::folder_of(path).ancestors().find(|folder| folder.exists()).unwrap_or(".".as_ref());
+        let closed = [path, folder]
+            .into_iter()
+            .find(|path| path.exists() && rustix::fs::access(*path, rustix::fs::Access::WRITE_OK).is_err());
+        lacks.extend(
+            closed.map(|path| {
+                (format!("{} cannot be written", path.display()), "mend its owner or its permissions".into())
+            }),
+        );
+    }
+    if lacks.is_empty() {
+        found.say("warehouse", Health::Ok, format!("{} can be written", database.label()), None);
+    }
+    lacks.into_iter().for_each(|(lack, mend)| found.say("warehouse", Health::Lack, lack, Some(mend)));
+    Ok(warehouse)
+}
+
+fn examine_source(
+    context: &Context,
+    source: &SourceConfig,
+    subject: &str,
+    warehouse: &mut Warehouse,
+    found: &mut Examination,
+) -> Result<()> {
+    let mut session = context.connect(source)?;
+    let pulse = session.pulse()?;
+    found.say(
+        subject,
+        Health::Ok,
+        format!("connected to {}; its clock says {}", source.database.label(), pulse.now.local.format("%F %T")),
+        None,
+    );
+    let alone = "so loads rely on the margin alone, and a longer transaction's rows wait for a window";
+    match &pulse.sight {
+        Sight::Full => {
+            found.say(subject, Health::Ok, "open transactions are visible, so none is missed for its length", None)
+        }
+        Sight::Denied { grant } => found.say(
+            subject,
+            Health::Lack,
+            format!("other sessions' transactions are hidden, {alone}"),
+            Some(grant.clone()),
+        ),
+        Sight::Replica => found.say(
+            subject,
+            Health::Lack,
+            format!("a standby does not show the primary's transactions, {alone}"),
+            Some("read from the primary, or raise `margin`".into()),
+        ),
+        Sight::None => {
+            found.say(subject, Health::Note, format!("SQLite does not show open transactions, {alone}"), None)
+        }
+    }
+    for table in context.config.tables.values().filter(|table| table.source == source.name) {
+        let (subject, before) = (format!("table {}", table.name), found.0.len());
+        match examine_table(context, table, &mut session, &pulse, warehouse, &mut |status, message, mend| {
+            found.say(&subject, status, message, mend)
+        }) {
+            Err(error) if error.kind.is_outage() || error.kind == Kind::Timeout => return Err(error),
+            Err(error) if error.kind == Kind::Grant => {
+                let grant = session.ask(|source| Ok(source.grant(&table.from.name)))?;
+                found.say(&subject, Health::Lack, error.message, grant);
+            }
+            Err(error) => found.fault(&subject, &error),
+            Ok(()) if found.0.len() == before => {
+                found.say(&subject, Health::Ok, format!("{}: readable, and indexed as it needs", table.strategy), None)
+            }
+            Ok(()) => {}
+        }
+    }
+    Ok(())
+}
+
+type Say<'a> = &'a mut dyn FnMut(Health, String, Option<String>);
+
+fn examine_table(
+    context: &Context,
+    table: &TableConfig,
+    session: &mut Session,
+    pulse: &Pulse,
+    warehouse: &mut Warehouse,
+    say: Say,
+) -> Result<()> {
+    let stored = match (warehouse.own_table(&table.name)?, warehouse.get::<Layout>(&table.name)?) {
+        (Some(_), None) => return Err(not_ours(&table.name)),
+        (table, layout) => table.and(layout),
+    };
+    let zone = pulse.zone.clone().unwrap_or(Zone::UTC);
+    let anchors = Anchors::resolve(&context.config, table, session, &zone, &mut |name| warehouse.get(name))?;
+    let definition = Definition::resolve(anchors, stored.as_ref(), false)?;
+    // Every column and the filter are put to the source, and no row is read.
+    let trial = Select { take: Some(Take::First(1)), ..definition.select(Predicate::Any(Vec::new())) };
+    session.ask(|source| source.rows(&trial))?;
+    if let Some(review) = stored.map(|stored| Review::of(&definition, &stored, &definition.layout())) {
+        let gone = review.gone.iter().map(|column| format!("column {column} is no longer in the source"));
+        for change in gone.chain(review.blockers).chain(review.drift) {
+            say(Health::Lack, change, Some(format!("run `highwater reload {}`", text::shell_word(&table.name))));
+        }
+    }
+    examine_indexes(&definition, session, say)
+}
+
+fn examine_indexes(definition: &Definition, session: &mut Session, say: Say) -> Result<()> {
+    let (anchors, described) = (&definition.anchors, &definition.anchors.described);
+    let is_followed = matches!(anchors.config.strategy, Strategy::Incremental | Strategy::Children);
+    if described.is_view {
+        let explain = format!(
+            "it is a view, whose indexes cannot be seen; `highwater explain {}` shows the plans",
+            text::shell_word(&anchors.config.name)
+        );
+        is_followed.then(|| say(Health::Note, explain, None));
+        return Ok(());
+    }
+    let is_large = is_followed
+        && anchors.load_scans()
+        && session.ask(|source| source.estimate(described))?.is_some_and(|rows| rows >= LARGE_TABLE);
+    let slower = if is_large && anchors.config.schedule.load.is_none() {
+        ", and for that the schedule loads it hourly, not every 5 minutes"
+    } else {
+        ""
+    };
+    let mut need = |columns: Vec<&Column>, role: &str, cost: &str| {
+        if !columns.is_empty() && !columns.iter().any(|column| described.is_indexed(column)) {
+            let shown = text::listed(columns.iter().map(|column| text::warehouse_name(&column.name)), 5);
+            say(
+                Health::Lack,
+                format!("its {role} {shown} has no index, so {cost}"),
+                Some(create_index(described, &columns, "")),
+            );
+        }
+    };
+    let every_load = format!("every load scans the table{slower}");
+    anchors.cursors.iter().for_each(|cursor| need(vec![&cursor.column.source], "cursor", &every_load));
+    need(anchors.parent_key.iter().map(|pair| &pair.source).collect(), "parent key", &every_load);
+    need(
+        anchors.date.iter().map(|pair| &pair.source).collect(),
+        "business date",
+        "every window scans the table, in one long slice",
+    );
+    if is_followed {
+        need(
+            anchors.key.iter().map(|pair| &pair.source).collect(),
+            "key",
+            "a first load is one long slice, and each lookup before a deletion is a scan",
+        );
+    }
+    if let Some(cursor) = anchors.cursors.first().filter(|_| anchors.cursors_may_be_null() && !described.indexes_nulls)
+    {
+        let mend = format!(
+            "declare it NOT NULL, or index its NULLs: {}",
+            create_index(described, &[&cursor.column.source], ", 0")
+        );
+        say(
+            Health::Note,
+            format!("its cursor may be NULL, which Oracle's plain indexes leave out, so {every_load}"),
+            Some(mend),
+        );
+    }
+    Ok(())
+}
+
+fn create_index(table: &Described, columns: &[&Column], extra: &str) -> String {
+    // At most 30 bytes, for Oracle 11.2.
+    let stem: String = table.base.name.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '_').take(18).collect();
+    let columns = names("", columns.iter().copied()) + extra;
+    let name =
+        format!("hw_{stem}_{:06x}", crate::db::digest(&format!("{}{columns}", quote(&table.base.name))) & 0xff_ffff);
+    format!("CREATE INDEX {name} ON {} ({columns});", table.base.quoted())
+}

@@ -1,0 +1,46 @@
+//! `explain`: the SQL that each kind of run sends, with the source's plan for it.
+
+use serde::Serialize;
+
+use crate::Result;
+use crate::config::TableConfig;
+use crate::data::Zone;
+use crate::db::Access;
+use crate::load::{Anchors, Context, Definition, sample_queries};
+use crate::warehouse::{Layout, TableState};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Explained {
+    pub purpose: String,
+    pub sql: String,
+    pub parameters: Vec<String>,
+    pub plan: Vec<String>,
+}
+
+pub fn explain(context: &Context, table: &TableConfig) -> Result<Vec<Explained>> {
+    let (mut warehouse, mut session) =
+        (context.warehouse(Access::Read)?, context.connect(context.config.source_of(table))?);
+    let pulse = session.pulse()?;
+    let anchors =
+        Anchors::resolve(&context.config, table, &mut session, &pulse.zone.unwrap_or(Zone::UTC), &mut |name| {
+            warehouse.get(name)
+        })?;
+    let definition = Definition::resolve(anchors, warehouse.get::<Layout>(&table.name)?.as_ref(), false)?;
+    let position = warehouse.get::<TableState>(&table.name)?.and_then(|state| state.position);
+    let explain = |(purpose, select): (String, crate::sql::Select)| {
+        session.ask(|source| {
+            let sql = select.render(source.dialect());
+            let plan = match source.plan(&select) {
+                Err(error) if !error.kind.is_passing() => vec![format!("no plan: {}", error.message)],
+                other => other?,
+            };
+            Ok(Explained {
+                purpose,
+                parameters: sql.values().iter().map(ToString::to_string).collect(),
+                sql: sql.text,
+                plan,
+            })
+        })
+    };
+    sample_queries(&definition, position.as_ref(), pulse.now)?.into_iter().map(explain).collect()
+}

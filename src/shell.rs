@@ -1,0 +1,69 @@
+//! Runs a command from the configuration, with a time limit.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use chrono::TimeDelta;
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::data::time;
+use crate::{Error, Kind, Result};
+
+/// How much of the end of a failed command's output is shown.
+const TAIL_BYTES: u64 = 400;
+
+pub struct Shell<'a> {
+    pub command: &'a str,
+    pub folder: &'a Path,
+    pub timeout: TimeDelta,
+    /// Whatever the command is told goes here or on its input, never into its text.
+    pub variables: &'a [(&'a str, &'a str)],
+    pub input: Option<File>,
+}
+
+impl Shell<'_> {
+    pub fn run(self, is_stopped: &dyn Fn() -> bool) -> Result<()> {
+        let mut output = tempfile::tempfile()?;
+        let mut command = Command::new("/bin/sh");
+        command.arg("-c").arg(self.command).current_dir(self.folder).envs(self.variables.iter().copied());
+        command
+            .stdin(self.input.map_or(Stdio::null(), Stdio::from))
+            .stdout(output.try_clone()?)
+            .stderr(output.try_clone()?);
+        // In a group of its own, so that whatever it started ends with it.
+        let (mut child, began) = (command.process_group(0).spawn()?, Instant::now());
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            if is_stopped() || began.elapsed() > self.timeout.to_std().unwrap_or_default() {
+                _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+                child.wait()?;
+                let overran = Error::new(
+                    Kind::Refused,
+                    format!("the command was stopped after its timeout of {}", time::brief(self.timeout)),
+                );
+                return Err(if is_stopped() {
+                    Error::cancelled()
+                } else {
+                    overran.then("mend the command, or raise `timeout`")
+                });
+            }
+            std::thread::sleep((began.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(50)));
+        };
+        if status.success() {
+            return Ok(());
+        }
+        let mut tail = Vec::new();
+        output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+        output.read_to_end(&mut tail)?;
+        let said = crate::config::redacted(&String::from_utf8_lossy(&tail));
+        let said = said.trim().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+        Err(Error::new(Kind::Refused, format!("the command ended with {status}{said}"))
+            .then("run it by hand in the configuration's folder"))
+    }
+}

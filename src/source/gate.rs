@@ -1,0 +1,57 @@
+//! The way in to each source, shared by all of a process's runs: it remembers refusals and keeps the rate.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use secrecy::{ExposeSecret, SecretString};
+
+use super::Session;
+use crate::config::SourceConfig;
+use crate::data::Clock;
+use crate::db::Connector;
+use crate::{Error, Kind, Result, lock};
+
+#[derive(Default)]
+pub struct Gate {
+    doors: Mutex<HashMap<String, Arc<Door>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Door {
+    refused: Mutex<Option<(Option<SecretString>, Error)>>,
+    /// When the rows read so far will have been paid for.
+    paid_until: Mutex<Option<Instant>>,
+}
+
+impl Gate {
+    pub fn connect(&self, config: &SourceConfig, connector: &dyn Connector, clock: &Arc<dyn Clock>) -> Result<Session> {
+        let account = format!("{} {:?}", config.name, config.database.address);
+        let door = lock(&self.doors).entry(account).or_default().clone();
+        let connect = || {
+            // Held while connecting, so that two tables never both try a wrong password: ten tries lock an account.
+            let mut refused = lock(&door.refused);
+            let password = config.database.password.read()?;
+            let plain = |password: &Option<SecretString>| password.as_ref().map(|p| p.expose_secret().to_owned());
+            if let Some((_, error)) = refused.as_ref().filter(|(tried, _)| plain(tried) == plain(&password)) {
+                return Err(error.clone());
+            }
+            let outcome = connector.source(config, clock);
+            *refused = outcome.as_ref().err().filter(|e| e.kind == Kind::Password).map(|e| (password, e.clone()));
+            outcome
+        };
+        let source = connect().map_err(|error| error.from_source(&config.name))?;
+        Ok(Session::new(source, config.clone(), door))
+    }
+}
+
+impl Door {
+    /// Counts rows against the rate, and says until when the reader must now wait.
+    pub(super) fn charge(&self, rows: usize, per_second: u64) -> Instant {
+        let mut paid_until = lock(&self.paid_until);
+        // The time spent reading counts too, but a long rest earns no burst.
+        let earliest = Instant::now().checked_sub(Duration::from_millis(100)).unwrap_or_else(Instant::now);
+        let from = paid_until.map_or(earliest, |paid| paid.max(earliest));
+        *paid_until.insert(from + Duration::from_secs_f64(rows as f64 / per_second as f64))
+    }
+}

@@ -1,0 +1,92 @@
+//! One connection to a source. Its errors name the source, and its reads keep to the source's rate.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::gate::Door;
+use crate::config::SourceConfig;
+use crate::data::{Column, Sink, Value};
+use crate::db::{Described, Pulse, Source};
+use crate::sql::{Bound, Expr, Predicate, Relation, Select, Take};
+use crate::{Error, Result};
+
+pub struct Session {
+    source: Box<dyn Source>,
+    pub config: SourceConfig,
+    door: Arc<Door>,
+}
+
+impl Session {
+    pub(super) fn new(source: Box<dyn Source>, config: SourceConfig, door: Arc<Door>) -> Self {
+        Self { source, config, door }
+    }
+
+    pub fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Source) -> Result<T>) -> Result<T> {
+        question(&mut *self.source).map_err(|error| error.from_source(&self.config.name))
+    }
+
+    /// The source's clock, on the wall of the zone that its zoneless dates are in.
+    pub fn pulse(&mut self) -> Result<Pulse> {
+        let mut pulse = self.ask(|source| source.pulse())?;
+        if let Some(zone) = &self.config.zone {
+            for moment in pulse.oldest.iter_mut().map(|open| &mut open.began).chain([&mut pulse.now]) {
+                *moment = zone.moment(moment.utc.and_utc());
+            }
+            pulse.zone = Some(zone.clone());
+        }
+        Ok(pulse)
+    }
+
+    /// Streams rows until they end or `is_stopped` says so.
+    pub fn read(&mut self, select: &Select, is_stopped: &dyn Fn() -> bool, sink: Sink) -> Result<()> {
+        let (door, rate) = (self.door.clone(), self.config.max_rows_per_second);
+        let mut sink_error = None;
+        let outcome = self.ask(|source| {
+            source.read(select, &mut |batch| {
+                let until = rate.map(|rate| door.charge(batch.len(), rate));
+                sink(batch).inspect_err(|error| sink_error = Some(error.clone()))?;
+                while let Some(left) = until.and_then(|until| until.checked_duration_since(Instant::now()))
+                    && !is_stopped()
+                {
+                    std::thread::sleep(left.min(Duration::from_millis(50)));
+                }
+                if is_stopped() { Err(Error::cancelled()) } else { Ok(()) }
+            })
+        });
+        sink_error.map_or(outcome, Err)
+    }
+
+    /// The highest value of a column among the rows that meet `filter`.
+    pub fn highest(&mut self, from: &Relation, column: &Column, filter: Predicate) -> Result<Option<Value>> {
+        self.ask(|source| source.value(&Select::new(from, vec![Expr::Max(column.clone())], filter)))
+    }
+
+    /// The value that lies `rows` rows down the column's index from `below`, unless fewer rows are left.
+    pub fn boundary(
+        &mut self,
+        from: &Relation,
+        column: &Column,
+        below: Option<&Value>,
+        rows: u64,
+    ) -> Result<Option<Value>> {
+        self.ask(|source| source.value(&Self::boundary_query(from, column, below, rows)))
+    }
+
+    pub fn boundary_query(from: &Relation, column: &Column, below: Option<&Value>, rows: u64) -> Select {
+        let filter = match below {
+            Some(value) => Predicate::Below(column.clone(), Bound::Value(value.clone())),
+            None => Predicate::NotNull(column.clone()),
+        };
+        Select {
+            descending: vec![column.clone()],
+            take: Some(Take::Nth(rows)),
+            ..Select::columns(from, [column], filter)
+        }
+    }
+
+    pub fn is_empty(&mut self, table: &Described) -> Result<bool> {
+        let one = Expr::Raw("1".into(), crate::data::ColumnType::Integer);
+        let first = Select { take: Some(Take::First(1)), ..Select::new(&table.relation, vec![one], Predicate::True) };
+        Ok(self.ask(|source| source.rows(&first))?.is_empty())
+    }
+}

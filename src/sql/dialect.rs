@@ -1,0 +1,97 @@
+//! What a database must spell for itself, and the statement being spelt.
+
+use super::{Bound, Take};
+use crate::data::{Column, Value, Zone};
+
+/// A name in double quotes, which every database here takes.
+pub fn quote(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+/// The columns' quoted names, each after `prefix`, with commas between.
+pub fn names<'a>(prefix: &str, columns: impl IntoIterator<Item = &'a Column>) -> String {
+    columns.into_iter().map(|column| format!("{prefix}{}", quote(&column.name))).collect::<Vec<_>>().join(", ")
+}
+
+pub trait Dialect: Send + Sync {
+    /// Writes a value that is compared with `column`.
+    fn value(&self, sql: &mut Sql, column: &Column, value: Value);
+
+    /// Writes `column operator bound`, where the operator is `>=` or `<`.
+    fn bound(&self, sql: &mut Sql, column: &Column, operator: &str, bound: &Bound) {
+        sql.compare(column, operator, bound.value(column));
+    }
+
+    /// Writes a condition that finds the value, however the column spells it. It may find more.
+    fn equal(&self, sql: &mut Sql, column: &Column, value: &Value) {
+        sql.compare(column, "=", value.clone());
+    }
+
+    /// Whether equal values of the column are always spelt alike, so that `IN` finds them.
+    fn spells_one_way(&self, _column: &Column) -> bool {
+        true
+    }
+
+    /// A condition that finds values which no bound can place, so that they are read and refused.
+    fn unordered(&self, _column: &Column) -> Option<String> {
+        None
+    }
+
+    /// A column in a select list.
+    fn output(&self, name: String, _column: &Column) -> String {
+        name
+    }
+
+    /// The day of a date column; `zone` matters only for points in time.
+    fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String;
+
+    fn exact_sum(&self, expression: &str) -> String {
+        format!("SUM({expression})")
+    }
+
+    /// Cuts a query, whose first output is `first`, down to some of its rows.
+    fn take(&self, query: &str, _first: &str, take: Take) -> String {
+        match take {
+            Take::First(rows) => format!("{query} LIMIT {rows}"),
+            Take::Nth(row) => format!("{query} LIMIT 1 OFFSET {}", row - 1),
+        }
+    }
+}
+
+pub struct Bind {
+    pub value: Value,
+    pub column: Column,
+}
+
+pub struct Sql<'a> {
+    pub dialect: &'a dyn Dialect,
+    pub text: String,
+    pub binds: Vec<Bind>,
+}
+
+impl<'a> Sql<'a> {
+    pub fn new(dialect: &'a dyn Dialect) -> Self {
+        Self { dialect, text: String::new(), binds: Vec::new() }
+    }
+
+    pub fn push(&mut self, text: &str) -> &mut Self {
+        self.text.push_str(text);
+        self
+    }
+
+    /// Binds a value, and writes `mark` with its number.
+    pub fn bind(&mut self, mark: &str, column: &Column, value: Value) {
+        self.binds.push(Bind { value, column: column.clone() });
+        self.text += &format!("{mark}{}", self.binds.len());
+    }
+
+    pub fn compare(&mut self, column: &Column, operator: &str, value: Value) -> &mut Self {
+        self.text += &format!("{} {operator} ", quote(&column.name));
+        self.dialect.value(self, column, value);
+        self
+    }
+
+    pub fn values(&self) -> Vec<Value> {
+        self.binds.iter().map(|bind| bind.value.clone()).collect()
+    }
+}

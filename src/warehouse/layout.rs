@@ -1,0 +1,87 @@
+//! A table's definition as it was last taken up, against which every run checks the source and the configuration.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Record, Target};
+use crate::config::Strategy;
+use crate::data::{Column, Zone};
+use crate::db::Shape;
+
+/// What is compared and replaced as one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Unit {
+    Row,
+    /// All the rows of one parent.
+    Group,
+    /// A table without a key, or one day's snapshot.
+    Whole,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredField {
+    pub column: Column,
+    /// Its name in the source; none for the columns that a snapshot adds.
+    pub source: Option<String>,
+    pub is_masked: bool,
+    /// Gone from the source. It keeps its old values.
+    pub is_retired: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    /// The source and its table.
+    pub origin: String,
+    pub strategy: Strategy,
+    pub unit: Unit,
+    pub fields: Vec<StoredField>,
+    /// The source's columns that the configuration leaves out.
+    pub left_out: Vec<String>,
+    pub key: Vec<String>,
+    pub cursor: Vec<String>,
+    pub business_date: Option<String>,
+    /// The zone of a business date that is a point in time.
+    pub zone: Option<String>,
+    pub parent: Option<String>,
+    pub parent_key: Vec<String>,
+    /// These three are compared, never interpreted.
+    pub filter: String,
+    pub rules: String,
+    pub secret: Option<String>,
+}
+
+impl Record for Layout {
+    const KIND: &str = "layout";
+}
+
+impl Layout {
+    pub fn field(&self, name: &str) -> Option<&StoredField> {
+        self.fields.iter().find(|field| field.column.name == name)
+    }
+
+    pub fn live(&self) -> impl Iterator<Item = &StoredField> {
+        self.fields.iter().filter(|field| !field.is_retired)
+    }
+
+    fn columns<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> Vec<Column> {
+        names.into_iter().filter_map(|name| self.field(name)).map(|field| field.column.clone()).collect()
+    }
+
+    pub fn shape(&self) -> Shape {
+        let primary_key = if self.unit == Unit::Row { self.columns(&self.key) } else { Vec::new() };
+        Shape { columns: self.fields.iter().map(|field| field.column.clone()).collect(), primary_key }
+    }
+
+    pub fn target(&self, name: &str) -> Target {
+        Target {
+            name: name.into(),
+            unit: self.unit,
+            columns: self.live().map(|field| field.column.clone()).collect(),
+            key: self.columns(&self.key),
+            cursor: self.columns(&self.cursor),
+            date: self.columns(&self.business_date).pop(),
+            zone: self.zone.as_deref().and_then(Zone::named).unwrap_or(Zone::UTC),
+            parent_key: self.columns(&self.parent_key),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Compares a staged slice with its table, and applies the difference. Unchanged rows and groups are left alone.
+
+use super::quarantine::REJECTS;
+use super::stage::{KEYS, STAGE};
+use super::target::differs;
+use super::{Counts, Rejects, TableState, Tally, Target, Unit, Warehouse, figures};
+use crate::Result;
+use crate::data::{Column, ColumnType, Day, Sink, Value};
+use crate::sql::{Predicate, Relation, Select, Take, names, quote};
+
+/// For rows, the new and changed ones; for groups, the keys of those that differ.
+pub(super) const CHANGES: &str = "_hw_changes";
+/// The keys in the slice's scope that the source did not return.
+pub(super) const ABSENT: &str = "_hw_absent";
+/// Flags on a changed row: it is new; it counts differently in the daily figures; its cursor moved.
+pub(super) const FLAGS: [&str; 3] = ["_hw_new", "_hw_recounted", "_hw_restamped"];
+
+/// What is known about a staged slice.
+pub struct Comparison<'a> {
+    pub staged: u64,
+    pub rejects: Rejects,
+    /// Where the rows that did not come back are to be found.
+    pub scope: Option<&'a Predicate>,
+    /// Whether the two databases surely agree on which rows are in the scope.
+    pub scope_is_exact: bool,
+    pub may_repeat: bool,
+    /// Whether the read returned every row of each key that it returned.
+    pub is_exhaustive: bool,
+    /// Whether [`KEYS`] names groups that are to be replaced even by nothing.
+    pub names_groups: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ChangeSet {
+    pub counts: Counts,
+    /// The stored rows in the scope, before the change.
+    pub scope_rows: u64,
+    pub absent: u64,
+    pub(super) is_exhaustive: bool,
+}
+
+impl Warehouse {
+    pub fn compare(&mut self, target: &Target, state: &TableState, slice: Comparison) -> Result<ChangeSet> {
+        self.analyze(target, STAGE, slice.staged)?;
+        let suspects = !slice.is_exhaustive && state.quarantined > 0;
+        let (refused, moved) = self.sift(target, slice.rejects, slice.may_repeat, suspects)?;
+        let (staged, rejected) = (slice.staged - moved, refused + moved);
+        let counts = match target.unit {
+            Unit::Row if staged == 0 => Counts::default(),
+            Unit::Row => self.compare_rows(target)?,
+            Unit::Group | Unit::Whole => self.compare_groups(target, slice.names_groups, rejected > 0)?,
+        };
+        let mut change = ChangeSet {
+            counts: Counts { rejected, ..counts },
+            is_exhaustive: slice.is_exhaustive,
+            ..ChangeSet::default()
+        };
+        let Some(scope) = slice.scope else { return Ok(change) };
+
+        let (table, keys, (inside, parameters)) = (target.table(), target.key_list(), self.condition(scope));
+        let count = format!("SELECT COUNT(*) FROM {table} WHERE {inside}");
+        change.scope_rows = self.number(&count, &parameters)?;
+        // Counting shows that nothing is absent far sooner than looking does.
+        let mut accounted = 0;
+        if slice.scope_is_exact && target.unit == Unit::Row {
+            accounted = staged - counts.changed();
+            if counts.updated > 0 {
+                accounted += self.number(&format!("{count} AND {}", target.key_in(CHANGES)), &parameters)?;
+            }
+        }
+        if change.scope_rows != accounted {
+            let refused = if rejected > 0 { format!("EXCEPT SELECT {keys} FROM {REJECTS}") } else { String::new() };
+            let query =
+                format!("SELECT {keys} FROM {table} WHERE {inside} EXCEPT SELECT {keys} FROM {STAGE} {refused}");
+            change.absent = self.derive_keys(target, ABSENT, &query, &parameters)?;
+        }
+        Ok(change)
+    }
+
+    fn compare_rows(&mut self, target: &Target) -> Result<Counts> {
+        let storage = self.storage;
+        let value = |expression, column: &Column| storage.comparable(expression, &column.kind);
+        let is_new = format!("t.{} IS NULL", quote(&target.key[0].name));
+        let recounted = match &target.date {
+            Some(date) => format!("{} OR {}", differs([date], value), differs(target.non_key(), figures::is_empty)),
+            None => "1 = 0".into(),
+        };
+        let flags = ["1 = 0".into(), recounted, differs(&target.cursor, value)];
+        let flags = flags.map(|condition| format!("CASE WHEN {is_new} OR {condition} THEN 1 ELSE 0 END")).join(", ");
+        let query = format!(
+            "SELECT s.*, {flags} FROM {STAGE} s LEFT JOIN {} t ON {} WHERE {is_new} OR {}",
+            target.table(),
+            target.same_key(),
+            differs(target.non_key(), value),
+        );
+        let columns = target.columns.iter().cloned().chain(FLAGS.map(|flag| Column::new(flag, ColumnType::Integer)));
+        let changed = self.derive(CHANGES, &columns.collect::<Vec<_>>(), &query, &[])?;
+        if changed == 0 {
+            return Ok(Counts::default());
+        }
+        self.analyze(target, CHANGES, changed)?;
+        let inserted = self.number(&format!("SELECT COUNT(*) FROM {CHANGES} WHERE _hw_new = 1"), &[])?;
+        Ok(Counts { inserted, updated: changed - inserted, ..Counts::default() })
+    }
+
+    /// Groups compare as multisets: a row that stands twice on one side must stand twice on the other.
+    fn compare_groups(&mut self, target: &Target, names_groups: bool, has_rejects: bool) -> Result<Counts> {
+        let (table, keys) = (target.table(), target.key_list());
+        let mut groups = format!("SELECT DISTINCT {keys} FROM {STAGE}");
+        if target.key.is_empty() {
+            groups = "SELECT 1".into();
+        } else if names_groups {
+            groups += &format!(" UNION SELECT {keys} FROM {KEYS}");
+            if has_rejects && target.unit == Unit::Group {
+                groups += &format!(" EXCEPT SELECT {keys} FROM {REJECTS}");
+            }
+        }
+        if self.derive_keys(target, "_hw_groups", &groups, &[])? == 0 {
+            return Ok(Counts::default());
+        }
+        let stored = format!("{table} WHERE {}", target.key_in("_hw_groups"));
+        let query = if self.number(&format!("SELECT 1 FROM {stored} LIMIT 1"), &[])? == 0 {
+            format!("SELECT {keys} FROM _hw_groups WHERE {}", target.key_in(STAGE))
+        } else {
+            let comparable = |column: &Column| match target.key.contains(column) {
+                true => quote(&column.name),
+                false => {
+                    format!("{} AS {}", self.storage.comparable(quote(&column.name), &column.kind), quote(&column.name))
+                }
+            };
+            let values = target.columns.iter().map(comparable).collect::<Vec<_>>().join(", ");
+            format!(
+                "SELECT DISTINCT {keys} FROM (SELECT {values}, 1 AS _hw_side FROM {STAGE} UNION ALL SELECT {values}, -1 FROM {stored}) u \
+                 GROUP BY {} HAVING SUM(_hw_side) <> 0",
+                names("", &target.columns),
+            )
+        };
+        if self.derive_keys(target, CHANGES, &query, &[])? == 0 {
+            return Ok(Counts::default());
+        }
+        let mut changed =
+            |side: &str| self.number(&format!("SELECT COUNT(*) FROM {side} WHERE {}", target.key_in(CHANGES)), &[]);
+        Ok(Counts { inserted: changed(STAGE)?, deleted: changed(&table)?, ..Counts::default() })
+    }
+
+    /// Writes the change set, with everything that must commit together with it but the run's checkpoint.
+    pub fn apply(&mut self, target: &Target, state: &mut TableState, change: &ChangeSet, run: i64) -> Result<()> {
+        if change.counts.changed() > 0 {
+            let (table, columns) = (target.table(), names("", &target.columns));
+            let mut tally = Tally::new(target);
+            if target.unit == Unit::Row {
+                let mut sql = format!("INSERT INTO {table} ({columns}) SELECT {columns} FROM {CHANGES} WHERE 1 = 1");
+                if change.counts.updated > 0 {
+                    self.tally(
+                        &mut tally,
+                        &target.name,
+                        &target.key_in(&format!("{CHANGES} WHERE _hw_recounted = 1 AND _hw_new = 0")),
+                        -1,
+                    )?;
+                    let set =
+                        target.non_key().into_iter().map(|column| format!("{0} = excluded.{0}", quote(&column.name)));
+                    sql += &format!(
+                        " ON CONFLICT ({}) DO UPDATE SET {}",
+                        target.key_list(),
+                        set.collect::<Vec<_>>().join(", ")
+                    );
+                }
+                self.tally(&mut tally, CHANGES, "_hw_recounted = 1", 1)?;
+                self.store.execute(&sql, &[])?;
+            } else {
+                let changed = target.key_in(CHANGES);
+                self.tally(&mut tally, &target.name, &changed, -1)?;
+                self.tally(&mut tally, STAGE, &changed, 1)?;
+                self.store.execute(&format!("DELETE FROM {table} WHERE {changed}"), &[])?;
+                self.store.execute(
+                    &format!("INSERT INTO {table} ({columns}) SELECT {columns} FROM {STAGE} WHERE {changed}"),
+                    &[],
+                )?;
+            }
+            self.account(target, state, change.counts, tally)?;
+            self.log_for_feeds(target, state, CHANGES)?;
+        }
+        self.update_quarantine(target, state, run, change.counts.rejected > 0, change.is_exhaustive)?;
+        self.unhold_returned(target, state)
+    }
+
+    /// Brings the table's figures in line with rows that were just written.
+    pub fn account(&mut self, target: &Target, state: &mut TableState, counts: Counts, tally: Tally) -> Result<()> {
+        state.rows = (state.rows + counts.inserted).saturating_sub(counts.deleted);
+        state.changes += 1;
+        state.changed_at = Some(self.now());
+        self.add_figures(target, tally)
+    }
+
+    pub fn has_rows(&mut self, table: &str, scope: &Predicate) -> Result<bool> {
+        let one = crate::sql::Expr::Raw("1".into(), ColumnType::Integer);
+        let first =
+            Select { take: Some(Take::First(1)), ..Select::new(&Relation::named(table), vec![one], scope.clone()) };
+        Ok(!self.rows(&first)?.is_empty())
+    }
+
+    /// Streams the cursor columns of the changed rows that are new, or whose cursor moved.
+    pub fn read_arrivals(&mut self, target: &Target, sink: Sink) -> Result<()> {
+        self.read(
+            &Select::columns(&Relation::named(CHANGES), &target.cursor, Predicate::Raw("_hw_restamped = 1".into())),
+            sink,
+        )
+    }
+
+    /// The business days on which the slice found a difference. For rows only, and before they are applied.
+    pub fn differing_days(&mut self, target: &Target, change: &ChangeSet) -> Result<Vec<Day>> {
+        let day = target.day_text(self.storage, "");
+        let changed = (change.counts.changed() > 0).then(|| CHANGES.to_owned());
+        let absent = (change.absent > 0).then(|| format!("{} WHERE {}", target.table(), target.key_in(ABSENT)));
+        let mut days = Vec::new();
+        for rows in changed.into_iter().chain(absent) {
+            let found: Vec<Vec<Value>> = self.store.query(&format!("SELECT DISTINCT {day} FROM {rows}"), &[])?;
+            days.extend(found.iter().filter_map(|row| row[0].string().parse::<Day>().ok()));
+        }
+        Ok(days)
+    }
+}

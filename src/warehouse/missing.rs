@@ -1,0 +1,203 @@
+//! Keys that did not come back: listed with their run, then found again, held or deleted.
+
+use chrono::TimeDelta;
+
+use super::merge::ABSENT;
+use super::quarantine::REJECTS;
+use super::stage::{KEYS, STAGE};
+use super::{ChangeSet, Counts, TableState, Tally, Target, Unit, Warehouse};
+use crate::Result;
+use crate::data::{Column, Instant, Value, time};
+use crate::sql::{names, quote};
+
+const DELETIONS_KEPT: TimeDelta = TimeDelta::days(90);
+
+/// A run's list of missing keys.
+#[derive(Clone, Copy, Debug)]
+pub struct Ledger {
+    pub run: i64,
+    /// A dry run's list is a temporary table.
+    pub is_dry: bool,
+}
+
+impl Ledger {
+    pub(super) fn table(self) -> &'static str {
+        if self.is_dry { "_hw_dry_missing" } else { "_hw_missing" }
+    }
+
+    /// The list, to put after FROM.
+    pub(super) fn rows(self) -> String {
+        format!("{} WHERE run = {}", self.table(), self.run)
+    }
+}
+
+/// What a run would delete.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Absence {
+    pub rows: u64,
+    /// Those among them that do not simply follow a deleted parent.
+    pub unexplained: u64,
+    /// Whether any of them, or their parents, are held already.
+    pub is_held: bool,
+    /// Whether they are over half of some day.
+    pub guts_a_day: bool,
+}
+
+impl Warehouse {
+    pub fn list_absent(&mut self, target: &Target, change: &ChangeSet, ledger: Ledger) -> Result<()> {
+        if change.absent > 0 { self.list_missing(target, ledger, &target.key_in(ABSENT)) } else { Ok(()) }
+    }
+
+    /// Lists the rows whose parent is not in the warehouse, whether it was deleted or never seen.
+    pub fn find_orphans(&mut self, target: &Target, parent: &str, parent_key: &[Column]) -> Result<ChangeSet> {
+        let link = |(own, theirs): (&Column, &Column)| format!("p.{} = c.{}", quote(&theirs.name), quote(&own.name));
+        let links = target.parent_key.iter().zip(parent_key).map(link).collect::<Vec<_>>().join(" AND ");
+        let has_parent: String =
+            target.parent_key.iter().map(|own| format!("c.{} IS NOT NULL AND ", quote(&own.name))).collect();
+        let query = format!(
+            "SELECT DISTINCT {} FROM {} c WHERE {has_parent} NOT EXISTS (SELECT 1 FROM {} p WHERE {links})",
+            names("c.", &target.key),
+            target.table(),
+            quote(parent),
+        );
+        Ok(ChangeSet { absent: self.derive_keys(target, ABSENT, &query, &[])?, ..ChangeSet::default() })
+    }
+
+    fn list_missing(&mut self, target: &Target, ledger: Ledger, condition: &str) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO {} SELECT {}, {}, MIN({}), MIN({}), COUNT(*) FROM {} WHERE {condition} GROUP BY {} ON CONFLICT DO NOTHING",
+            ledger.table(),
+            ledger.run,
+            self.storage.key_text("", &target.key),
+            target.day_text(self.storage, ""),
+            target.parent_text(self.storage, ""),
+            target.table(),
+            target.key_list(),
+        );
+        self.store.execute(&sql, &[]).map(drop)
+    }
+
+    /// Adds to the list what is held for the table by this run or an earlier one, when a person allows it.
+    pub fn list_held(&mut self, table: &str, ledger: Ledger) -> Result<()> {
+        let sql = "INSERT INTO _hw_missing SELECT $2, row_key, NULL, NULL, size FROM _hw_held \
+                   WHERE table_name = $1 AND run <= $2 ON CONFLICT DO NOTHING";
+        self.write(sql, &[table.into(), ledger.run.into()]).map(drop)
+    }
+
+    pub fn missing_keys(&mut self, ledger: Ledger, after: &str, most: usize) -> Result<Vec<String>> {
+        self.texts(
+            &format!("SELECT row_key FROM {} AND row_key > $1 ORDER BY row_key LIMIT {most}", ledger.rows()),
+            &[after.into()],
+        )
+    }
+
+    /// Strikes the keys that a lookup found from the list and from [`KEYS`], which leaves there those that are gone.
+    pub fn strike_found(&mut self, target: &Target, change: &ChangeSet, ledger: Ledger) -> Result<u64> {
+        let mut struck = 0;
+        for found in [STAGE].into_iter().chain((change.counts.rejected > 0).then_some(REJECTS)) {
+            let found = format!("{KEYS} WHERE {}", target.key_in(found));
+            self.store
+                .execute(&format!("DELETE FROM {} AND row_key IN (SELECT _hw_key FROM {found})", ledger.rows()), &[])?;
+            if !ledger.is_dry {
+                let unhold =
+                    format!("DELETE FROM _hw_held WHERE table_name = $1 AND row_key IN (SELECT _hw_key FROM {found})");
+                self.store.execute(&unhold, &[Value::from(&target.name)])?;
+            }
+            struck += self.store.execute(&format!("DELETE FROM {found}"), &[])?;
+        }
+        Ok(struck)
+    }
+
+    pub fn absence(&mut self, table: &str, parent: Option<&str>, ledger: Ledger) -> Result<Absence> {
+        let listed = |book: &str, owner: &str, key: &str| {
+            format!("EXISTS (SELECT 1 FROM {book} b WHERE b.table_name = {owner} AND b.row_key = m.{key})")
+        };
+        let (follows, own_hold, parents_hold) = (
+            listed("_hw_deleted", "$2", "parent_key"),
+            listed("_hw_held", "$1", "row_key"),
+            listed("_hw_held", "$2", "parent_key"),
+        );
+        let from = format!("{} m WHERE m.run = {}", ledger.table(), ledger.run);
+        let sql = format!(
+            "SELECT (SELECT CAST(SUM(size) AS BIGINT) FROM {from}), (SELECT CAST(SUM(size) AS BIGINT) FROM {from} AND NOT {follows}), \
+               EXISTS (SELECT 1 FROM {from} AND ({own_hold} AND NOT {follows} OR {parents_hold})), \
+               EXISTS (SELECT 1 FROM (SELECT day, SUM(size) AS gone FROM {from} AND NOT {follows} GROUP BY day) g \
+                 JOIN _hw_days d ON d.table_name = $1 AND d.day = g.day WHERE gone * 2 > row_count)"
+        );
+        let row = self.store.query(&sql, &[table.into(), parent.unwrap_or_default().into()])?.concat();
+        Ok(Absence {
+            rows: row[0].count(),
+            unexplained: row[1].count(),
+            is_held: row[2].int() == 1,
+            guts_a_day: row[3].int() == 1,
+        })
+    }
+
+    pub fn hold(&mut self, table: &str, state: &mut TableState, ledger: Ledger) -> Result<()> {
+        let sql =
+            format!("INSERT INTO _hw_held SELECT $1, row_key, run, size FROM {} ON CONFLICT DO NOTHING", ledger.rows());
+        self.store.execute(&sql, &[table.into()])?;
+        self.count_held(table, state)
+    }
+
+    fn count_held(&mut self, table: &str, state: &mut TableState) -> Result<()> {
+        state.held =
+            self.number("SELECT CAST(SUM(size) AS BIGINT) FROM _hw_held WHERE table_name = $1", &[table.into()])?;
+        Ok(())
+    }
+
+    /// A held row that the source returns again is held no longer.
+    pub(super) fn unhold_returned(&mut self, target: &Target, state: &mut TableState) -> Result<()> {
+        match target.unit {
+            _ if state.held == 0 => {}
+            Unit::Whole => state.held = 0,
+            Unit::Row | Unit::Group => self.unhold(target, state, STAGE)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn unhold(&mut self, target: &Target, state: &mut TableState, keys: &str) -> Result<()> {
+        let text = self.storage.key_text("", &target.key);
+        let sql = format!("DELETE FROM _hw_held WHERE table_name = $1 AND row_key IN (SELECT {text} FROM {keys})");
+        self.store.execute(&sql, &[Value::from(&target.name)])?;
+        self.count_held(&target.name, state)
+    }
+
+    /// Deletes the rows of the keys left in [`KEYS`], and records them.
+    pub fn delete_gone(&mut self, target: &Target, state: &mut TableState, ledger: Ledger) -> Result<u64> {
+        let (gone, table, now) = (target.key_in(KEYS), Value::from(&target.name), self.now());
+        let mut tally = Tally::new(target);
+        self.tally(&mut tally, &target.name, &gone, -1)?;
+        let deleted = self.store.execute(&format!("DELETE FROM {} WHERE {gone}", target.table()), &[])?;
+        self.store
+            .execute(&format!("DELETE FROM {} AND row_key IN (SELECT _hw_key FROM {KEYS})", ledger.rows()), &[])?;
+        if state.held > 0 {
+            self.unhold(target, state, KEYS)?;
+        }
+        if deleted > 0 {
+            let record = format!(
+                "INSERT INTO _hw_deleted SELECT $1, _hw_key, $2, $3 FROM {KEYS} WHERE 1 = 1 \
+                 ON CONFLICT (table_name, row_key) DO UPDATE SET run = excluded.run, deleted_at = excluded.deleted_at"
+            );
+            self.store.execute(&record, &[table.clone(), ledger.run.into(), now.into()])?;
+            let prune = "DELETE FROM _hw_deleted WHERE table_name = $1 AND deleted_at < $2";
+            self.store.execute(prune, &[table, (now - DELETIONS_KEPT).into()])?;
+            self.account(target, state, Counts { deleted, ..Counts::default() }, tally)?;
+            self.log_for_feeds(target, state, KEYS)?;
+        }
+        Ok(deleted)
+    }
+
+    pub fn held_keys(&mut self, table: &str, most: usize) -> Result<Vec<String>> {
+        self.texts(&format!("SELECT row_key FROM _hw_held WHERE table_name = $1 LIMIT {most}"), &[table.into()])
+    }
+
+    /// The keys deleted last, each with its run and time.
+    pub fn deleted_keys(&mut self, table: &str, most: usize) -> Result<Vec<(String, i64, Instant)>> {
+        let sql = format!(
+            "SELECT row_key, run, deleted_at FROM _hw_deleted WHERE table_name = $1 ORDER BY deleted_at DESC LIMIT {most}"
+        );
+        let rows = self.store.query(&sql, &[table.into()])?;
+        Ok(rows.iter().map(|row| (row[0].string(), row[1].int(), time::from_millis(row[2].int()))).collect())
+    }
+}

@@ -1,0 +1,215 @@
+//! Making and altering the tables that users query: loaded ones and models.
+
+use serde::{Deserialize, Serialize};
+
+use super::stage::text_column;
+use super::{Layout, RawSample, Record, TableState, Target, Unit, Warehouse};
+use crate::data::{Cell, Column, ColumnType, text};
+use crate::db::{Existing, Shape};
+use crate::sql::{Predicate, Select, names, quote};
+use crate::{Error, Kind, Result};
+
+/// Gives the masked form of a value from a column of that type.
+type Mask<'a> = &'a dyn Fn(Cell, &ColumnType) -> String;
+
+/// A change of layout.
+pub struct Alteration<'a> {
+    pub from: &'a Layout,
+    pub to: &'a Layout,
+    /// Old name, new name.
+    pub renamed: &'a [(String, String)],
+    pub mask: Option<Mask<'a>>,
+}
+
+/// Marks a table whose overwritten values may linger in the database's files.
+#[derive(Serialize, Deserialize)]
+struct ScrubDue;
+
+impl Record for ScrubDue {
+    const KIND: &str = "scrub";
+}
+
+impl Warehouse {
+    /// The table of that name, if there is one. It is an error if highwater did not create it.
+    pub fn own_table(&mut self, name: &str) -> Result<Option<Existing>> {
+        match self.store.describe(name)? {
+            Some(table) if !table.is_ours => Err(not_ours(name)),
+            other => Ok(other),
+        }
+    }
+
+    /// Makes the table, and forgets whatever was known of an earlier one of that name.
+    pub fn create_table(&mut self, name: &str, layout: &Layout) -> Result<()> {
+        self.store.script(&layout.shape().create(self.storage, name))?;
+        self.forget_keys(name)?;
+        self.store.execute("DELETE FROM _hw_days WHERE table_name = $1", &[name.into()])?;
+        // Groups are found by these from the first slice on.
+        if layout.unit == Unit::Row { Ok(()) } else { self.create_indexes(&layout.target(name)) }
+    }
+
+    fn forget_keys(&mut self, name: &str) -> Result<()> {
+        for book in ["_hw_held", "_hw_quarantine", "_hw_feed_changes"] {
+            self.store.execute(&format!("DELETE FROM {book} WHERE table_name = $1"), &[name.into()])?;
+        }
+        self.remove::<RawSample>(name).map(drop)
+    }
+
+    /// Indexes the business date and the parent key, unless the key's own index serves.
+    pub fn create_indexes(&mut self, target: &Target) -> Result<()> {
+        for columns in [target.date.as_slice(), &target.parent_key] {
+            let is_served = columns.is_empty() || target.unit == Unit::Row && target.key.starts_with(columns);
+            let (table, columns) = (target.table(), names("", columns));
+            let name = format!(
+                "_hw_{}_{:08x}",
+                text::shortened(&target.name, 10),
+                crate::db::digest(&format!("{table}{columns}")) as u32
+            );
+            if !is_served && self.store.describe(&name)?.is_none() {
+                self.write(&format!("CREATE INDEX {} ON {table} ({columns})", quote(&name)), &[])?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Alters the table inside the open transaction.
+    pub fn alter_table(&mut self, name: &str, state: &mut TableState, change: Alteration) -> Result<()> {
+        let (table, mut from, to) = (quote(name), change.from.clone(), change.to);
+        for (old, new) in change.renamed {
+            self.store.script(&format!("ALTER TABLE {table} RENAME COLUMN {} TO {}", quote(old), quote(new)))?;
+            let uses = from.fields.iter_mut().map(|field| &mut field.column.name).chain(&mut from.key);
+            uses.filter(|used| *used == old).for_each(|used| used.clone_from(new));
+        }
+        let rekeyed = (&from.key, from.unit) != (&to.key, to.unit);
+        if rekeyed && to.unit == Unit::Row {
+            self.check_new_key(name, &from, to)?;
+        }
+        let (kept, added): (Vec<Column>, Vec<Column>) =
+            to.shape().columns.into_iter().partition(|c| from.field(&c.name).is_some());
+        let masked: Vec<_> = from
+            .fields
+            .iter()
+            .filter(|f| !f.is_masked && to.field(&f.column.name).is_some_and(|f| f.is_masked))
+            .collect();
+        let dropped = kept.len() < from.fields.len();
+        let spelling = |columns: &[Column]| {
+            let mut declarations: Vec<_> =
+                columns.chunks(1).map(|column| Shape::declarations(self.storage, column)).collect();
+            declarations.sort();
+            declarations
+        };
+        let is_reshaped = rekeyed || spelling(&kept) != spelling(&from.shape().columns);
+
+        // Masks are worked out from the values as they are stored, before a new type respells them.
+        for (index, (field, mask)) in masked.iter().zip(change.mask.iter().cycle()).enumerate() {
+            self.prepare_masks(name, &field.column, &format!("_hw_masks_{index}"), mask)?;
+        }
+        if is_reshaped {
+            self.store.reshape(name, &from.shape(), &Shape { columns: kept, ..to.shape() })?;
+        }
+        for (index, field) in masked.iter().enumerate() {
+            let (column, masks) = (quote(&field.column.name), format!("_hw_masks_{index}"));
+            let update =
+                format!("UPDATE {table} SET {column} = _hw_mask FROM {masks} WHERE CAST({column} AS TEXT) = _hw_plain");
+            self.store.script(&format!("{update}; DROP TABLE {masks}"))?;
+        }
+        for column in added.chunks(1) {
+            self.store
+                .script(&format!("ALTER TABLE {table} ADD COLUMN {}", Shape::declarations(self.storage, column)))?;
+        }
+        if !added.is_empty() {
+            self.add_empty_columns(name, &added)?;
+        }
+        if rekeyed {
+            self.forget_keys(name)?;
+            (state.held, state.quarantined) = (0, 0);
+        }
+        if dropped || !masked.is_empty() {
+            self.store.execute("UPDATE _hw_quarantine SET content = '{}' WHERE table_name = $1", &[name.into()])?;
+            self.remove::<RawSample>(name)?;
+            self.put(name, &ScrubDue)?;
+        }
+        Ok(())
+    }
+
+    /// No stored row is given up for a new key.
+    fn check_new_key(&mut self, name: &str, from: &Layout, to: &Layout) -> Result<()> {
+        let refuse = |why: String| {
+            Err(Error::new(
+                Kind::Structure,
+                format!("the key cannot become ({}): {why}\n  nothing was written", to.key.join(", ")),
+            )
+            .then("choose a unique key; if this one is unique in the source, reload under the old key first"))
+        };
+        if let Some(column) = to.key.iter().find(|column| from.field(column).is_none()) {
+            return refuse(format!("{column} is not stored yet"));
+        }
+        let key = to.key.iter().map(|column| quote(column)).collect::<Vec<_>>();
+        let nulls: String = key.iter().map(|column| format!(" OR {column} IS NULL")).collect();
+        let sql =
+            format!("SELECT 1 FROM {} GROUP BY {} HAVING COUNT(*) > 1{nulls} LIMIT 1", quote(name), key.join(", "));
+        if self.number(&sql, &[])? > 0 {
+            refuse("some stored rows repeat it, or have NULL in it".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fills the temporary table `masks` with each of the column's values, as text, beside its mask.
+    fn prepare_masks(&mut self, table: &str, column: &Column, masks: &str, mask: Mask) -> Result<()> {
+        let plain = crate::sql::Expr::Raw(format!("CAST({} AS TEXT)", quote(&column.name)), ColumnType::Text);
+        let outputs = vec![plain, crate::sql::Expr::Column(column.clone())];
+        let select = Select::new(&crate::sql::Relation::named(table), outputs, Predicate::NotNull(column.clone()));
+        let mut spool = super::spool::Spool::default();
+        self.store.read(&select, &mut |batch| {
+            batch.rows().try_for_each(|row| spool.push(&[row.get(0).to_value(), mask(row.get(1), &column.kind).into()]))
+        })?;
+        let columns = ["_hw_plain", "_hw_mask"].map(text_column);
+        self.temporary("_hw_all_masks", &columns)?;
+        self.copy_rows("_hw_all_masks", &columns, spool.rows()?)?;
+        self.derive(masks, &columns, "SELECT _hw_plain, MIN(_hw_mask) FROM _hw_all_masks GROUP BY _hw_plain", &[])?;
+        self.store.script("DROP TABLE _hw_all_masks")
+    }
+
+    /// Wipes masked and excluded values from the database's files, and from those of the `models` built on them.
+    pub fn scrub(&mut self, models: &[String]) -> Result<()> {
+        let due: Vec<String> = self.all::<ScrubDue>()?.into_keys().collect();
+        if due.is_empty() {
+            return Ok(());
+        }
+        let mut tables = vec!["_hw_quarantine".to_owned(), "_hw_records".to_owned()];
+        for name in due.iter().chain(models) {
+            tables.extend(self.store.describe(name)?.filter(|table| table.is_ours).map(|_| name.clone()));
+        }
+        match self.storage.has_one_writer() {
+            true => self.holding(super::Lock::Write, |warehouse| warehouse.store.scrub(&tables))?,
+            false => self.store.scrub(&tables)?,
+        }
+        due.iter().try_for_each(|name| self.remove::<ScrubDue>(name).map(drop))
+    }
+
+    /// Computes a model aside, then swaps its rows in with `record`. A failure leaves the last good table.
+    pub fn build_model(
+        &mut self,
+        name: &str,
+        query: &str,
+        record: impl FnOnce(&mut Self, u64) -> Result<()>,
+    ) -> Result<()> {
+        const BUILT: &str = "_hw_model";
+        self.own_table(name)?;
+        self.store.script(&format!("DROP TABLE IF EXISTS {BUILT}"))?;
+        self.store.execute(&format!("CREATE TEMP TABLE {BUILT} AS {query}"), &[])?;
+        let rows = self.number(&format!("SELECT COUNT(*) FROM {BUILT}"), &[])?;
+        self.transaction(|warehouse| {
+            warehouse.store.publish(BUILT, name)?;
+            record(warehouse, rows)
+        })?;
+        self.store.script(&format!("DROP TABLE {BUILT}"))
+    }
+}
+
+pub fn not_ours(name: &str) -> Error {
+    Error::config(format!(
+        "the warehouse already has a `{name}` that highwater did not create for this purpose; it was not touched"
+    ))
+    .then("give this one another name in the configuration (a table keeps its source with `from`), or drop the other")
+}

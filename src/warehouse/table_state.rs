@@ -1,0 +1,95 @@
+//! What is known of a table without looking at its rows. It changes only under the table's lock.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Position, Record};
+use crate::data::{Day, Instant, time};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TableState {
+    /// Raised when the table is made or redefined, which ends every run that began before.
+    pub epoch: u64,
+    /// Raised by any change of the layout, such as a widened type.
+    pub version: u64,
+    pub position: Option<Position>,
+    /// Whether every row has been read once under the present definition.
+    pub is_complete: bool,
+    pub rows: u64,
+    pub quarantined: u64,
+    /// Rows that are gone from the source and wait for a person to allow their deletion.
+    pub held: u64,
+    /// The run that last held them.
+    pub held_by: i64,
+    /// Raised in each transaction that changes rows. Feeds and models hold their place by it.
+    pub changes: u64,
+    pub changed_at: Option<Instant>,
+    pub loaded_at: Option<Instant>,
+    /// The feeds for which changed keys are logged.
+    pub feeds: Vec<String>,
+    /// What a reload has yet to take up, and why loads are refused until then, if they are.
+    pub drift: Vec<String>,
+    pub refusal: Option<String>,
+    /// Whether the table is large and a load has to scan it.
+    pub is_slow: bool,
+    /// The latest arrival of each recent day.
+    pub lateness: Vec<Lateness>,
+    /// When a window last found rows that had come later than the margin, and how many.
+    pub missed: Option<(Instant, u64)>,
+    /// Rows a second in the last long run, for estimates.
+    pub rate: Option<u64>,
+}
+
+impl Record for TableState {
+    const KIND: &str = "table";
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lateness {
+    pub day: Day,
+    pub column: String,
+    /// In seconds, or in a number cursor's own units.
+    pub late_by: f64,
+    pub margin: f64,
+    pub is_time: bool,
+}
+
+impl TableState {
+    /// The recent arrival that used the largest share of its margin.
+    pub fn latest_arrival(&self, now: Instant) -> Option<&Lateness> {
+        self.lateness
+            .iter()
+            .filter(|late| late.is_recent(now.date_naive()))
+            .max_by(|a, b| a.share().total_cmp(&b.share()))
+    }
+}
+
+impl Lateness {
+    pub const DAYS_KEPT: u64 = 14;
+
+    pub fn is_recent(&self, today: Day) -> bool {
+        self.day + chrono::Days::new(Self::DAYS_KEPT) > today
+    }
+
+    pub fn share(&self) -> f64 {
+        self.late_by / self.margin.max(1.0)
+    }
+
+    /// `4m of 15m`.
+    pub fn used(&self) -> String {
+        let amount =
+            |x: f64| if self.is_time { time::brief(chrono::TimeDelta::seconds(x as i64)) } else { format!("{x:.0}") };
+        format!("{} of {}", amount(self.late_by), amount(self.margin))
+    }
+}
+
+/// The first rows of a table's last run, as they came. Masked columns are masked here too.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RawSample {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<serde_json::Value>>,
+}
+
+impl Record for RawSample {
+    const KIND: &str = "raw";
+}

@@ -1,0 +1,94 @@
+//! A warehouse table as statements need it, and the pieces of SQL that they share.
+
+use super::Unit;
+use crate::data::{Column, ColumnType, Zone};
+use crate::db::Storage;
+use crate::sql::{Expr, Relation, names, quote};
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    pub unit: Unit,
+    pub columns: Vec<Column>,
+    /// What identifies a unit: the key, the parent key, a snapshot's day, or nothing.
+    pub key: Vec<Column>,
+    pub cursor: Vec<Column>,
+    pub date: Option<Column>,
+    pub zone: Zone,
+    pub parent_key: Vec<Column>,
+}
+
+impl Target {
+    pub fn relation(&self) -> Relation {
+        Relation::named(&self.name)
+    }
+
+    /// The table cut down to some columns that identify rows.
+    pub fn only(&self, key: &[Column]) -> Self {
+        Self { columns: key.into(), key: key.into(), date: None, ..self.clone() }
+    }
+
+    pub fn index_of(&self, column: &Column) -> Option<usize> {
+        self.columns.iter().position(|other| other.name == column.name)
+    }
+
+    pub fn day(&self) -> Option<Expr> {
+        self.date.clone().map(|date| Expr::Day(date, self.zone.clone()))
+    }
+
+    pub(super) fn table(&self) -> String {
+        quote(&self.name)
+    }
+
+    /// The key's columns. With no key, all rows share a constant one.
+    pub(super) fn key_list(&self) -> String {
+        if self.key.is_empty() { "1".into() } else { names("", &self.key) }
+    }
+
+    /// The columns of a temporary table of keys.
+    pub(super) fn key_columns(&self) -> Vec<Column> {
+        if self.key.is_empty() { vec![Column::new("_hw_all", ColumnType::Integer)] } else { self.key.clone() }
+    }
+
+    /// True for a row whose key is in `rows`: a table's name, perhaps with a condition after it.
+    pub(super) fn key_in(&self, rows: &str) -> String {
+        format!("({0}) IN (SELECT {0} FROM {rows})", self.key_list())
+    }
+
+    /// Joins the staged `s` to the stored `t`.
+    pub(super) fn same_key(&self) -> String {
+        self.key.iter().map(|column| format!("t.{0} = s.{0}", quote(&column.name))).collect::<Vec<_>>().join(" AND ")
+    }
+
+    pub(super) fn non_key(&self) -> Vec<&Column> {
+        self.columns.iter().filter(|column| !self.key.contains(column)).collect()
+    }
+
+    /// The business day as text, or NULL.
+    pub(super) fn day_text(&self, storage: &dyn Storage, prefix: &str) -> String {
+        format!("CAST({} AS TEXT)", self.day().map_or("NULL".into(), |day| day.spell(storage, prefix)))
+    }
+
+    pub(super) fn parent_text(&self, storage: &dyn Storage, prefix: &str) -> String {
+        if self.parent_key.is_empty() {
+            "CAST(NULL AS TEXT)".into()
+        } else {
+            storage.key_text(prefix, &self.parent_key)
+        }
+    }
+}
+
+/// True where the staged `s` and the stored `t` differ in what `aspect` makes of any of the columns.
+pub(super) fn differs<'a>(
+    columns: impl IntoIterator<Item = &'a Column> + Clone,
+    aspect: impl Fn(String, &Column) -> String,
+) -> String {
+    let side = |alias: &str| -> Vec<String> {
+        columns.clone().into_iter().map(|column| aspect(format!("{alias}.{}", quote(&column.name)), column)).collect()
+    };
+    // As one row value: a chain of a thousand ORs would pass SQLite's limit on depth.
+    match (side("s"), side("t")) {
+        (staged, _) if staged.is_empty() => "1 = 0".into(),
+        (staged, stored) => format!("({}) IS DISTINCT FROM ({})", staged.join(", "), stored.join(", ")),
+    }
+}
