@@ -1,0 +1,162 @@
+//! The real databases behind wrappers that count calls, fail one of them, and show the world's clock.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use highwater::config::{Database, SourceConfig};
+use highwater::data::{Clock, Column, Sink, Value};
+use highwater::db::*;
+use highwater::sql::{Dialect, Select};
+use highwater::{Error, Kind, Result};
+
+use crate::history::Fault;
+use crate::world::World;
+
+#[derive(Default)]
+pub struct Plot {
+    /// The fault, after so many more calls.
+    pub fault: Option<(u8, Fault)>,
+    /// From a kill on, every call fails.
+    pub is_dead: bool,
+    /// What happens between a slice's read and its commit.
+    pub after_read: Option<Box<dyn FnOnce() + Send>>,
+}
+
+#[derive(Clone)]
+pub struct Wiring {
+    pub world: Arc<Mutex<World>>,
+    pub plot: Arc<Mutex<Plot>>,
+}
+
+impl Wiring {
+    fn call<T>(&self, call: impl FnOnce() -> Result<T>) -> Result<T> {
+        let fault = {
+            let mut plot = self.plot.lock().unwrap();
+            let due = plot.fault.take_if(|(calls, _)| calls.checked_sub(1).map(|left| *calls = left).is_none());
+            plot.is_dead |= matches!(due, Some((_, Fault::Kill)));
+            if plot.is_dead { Some(Fault::Kill) } else { due.map(|(_, fault)| fault) }
+        };
+        match fault {
+            None => call(),
+            Some(Fault::Unanswered) => call().and(Err(Error::new(Kind::Unreachable, "injected"))),
+            Some(Fault::Passing) => Err(Error::new(Kind::Unreachable, "injected")),
+            Some(Fault::Lasting | Fault::Kill) => Err(Error::new(Kind::Storage, "injected")),
+        }
+    }
+}
+
+impl Connector for Wiring {
+    fn source(&self, config: &SourceConfig, clock: &Arc<dyn Clock>) -> Result<Box<dyn Source>> {
+        Ok(Box::new(Wrapped {
+            real: self.call(|| Drivers.source(config, clock))?,
+            wiring: self.clone(),
+            is_lost: false,
+        }))
+    }
+
+    fn store(&self, database: &Database, access: Access) -> Result<Box<dyn Store>> {
+        // The configuration's timeout is zero, so that nobody waits for a lock; calls still need one.
+        let patient = Database { timeout: Duration::from_secs(60), ..database.clone() };
+        Ok(Box::new(Wrapped {
+            real: self.call(|| Drivers.store(&patient, access))?,
+            wiring: self.clone(),
+            is_lost: false,
+        }))
+    }
+}
+
+struct Wrapped<T> {
+    real: T,
+    wiring: Wiring,
+    /// A connection that has met a fault is of no further use.
+    is_lost: bool,
+}
+
+impl<T> Wrapped<T> {
+    fn call<R>(&mut self, call: impl FnOnce(&mut T) -> Result<R>) -> Result<R> {
+        if self.is_lost {
+            return Err(Error::new(Kind::Unreachable, "injected"));
+        }
+        self.wiring.call(|| call(&mut self.real)).inspect_err(|error| self.is_lost = error.message == "injected")
+    }
+}
+
+/// Passes each method on to the real database, as a call that can fail.
+macro_rules! passed_on {
+    ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $answer:ty;)*) => {
+        $(fn $name(&mut self, $($argument: $kind),*) -> Result<$answer> {
+            self.call(|real| real.$name($($argument),*))
+        })*
+    };
+}
+
+impl Source for Wrapped<Box<dyn Source>> {
+    passed_on! {
+        fn tables(views: bool) -> Vec<String>;
+        fn describe(name: &str) -> Option<Described>;
+        fn estimate(table: &Described) -> Option<u64>;
+        fn read(select: &Select, sink: Sink) -> ();
+        fn plan(select: &Select) -> Vec<String>;
+    }
+
+    fn pulse(&mut self) -> Result<Pulse> {
+        self.call(|_| Ok(()))?;
+        let world = self.wiring.world.lock().unwrap();
+        let oldest = world.open.iter().map(|(began, _)| *began).min_by_key(|began| began.utc);
+        let oldest = oldest.map(|began| OpenTransaction { began, session: "a session".into() });
+        Ok(Pulse { now: world.now(), zone: None, oldest, sight: Sight::Full })
+    }
+
+    fn snapshot(&mut self, open: bool) -> Result<()> {
+        self.call(|real| real.snapshot(open))?;
+        let meddling = self.wiring.plot.lock().unwrap().after_read.take_if(|_| !open);
+        meddling.into_iter().for_each(|meddle| meddle());
+        Ok(())
+    }
+
+    fn dialect(&self) -> &'static dyn Dialect {
+        self.real.dialect()
+    }
+
+    fn interrupter(&self) -> Interrupt {
+        self.real.interrupter()
+    }
+
+    fn grant(&self, table: &str) -> Option<String> {
+        self.real.grant(table)
+    }
+}
+
+impl Store for Wrapped<Box<dyn Store>> {
+    passed_on! {
+        fn describe(table: &str) -> Option<Existing>;
+        fn execute(sql: &str, parameters: &[Value]) -> u64;
+        fn script(sql: &str) -> ();
+        fn query(sql: &str, parameters: &[Value]) -> Vec<Vec<Value>>;
+        fn read(select: &Select, sink: Sink) -> ();
+        fn copy_in(table: &str, columns: &[Column], feed: Feed) -> ();
+        fn reshape(table: &str, from: &Shape, to: &Shape) -> ();
+        fn publish(built: &str, table: &str) -> ();
+        fn scrub(tables: &[String]) -> ();
+        fn revision() -> String;
+        fn lacks() -> Vec<(String, String)>;
+    }
+
+    fn storage(&self) -> &'static dyn Storage {
+        self.real.storage()
+    }
+
+    fn interrupter(&self) -> Interrupt {
+        self.real.interrupter()
+    }
+}
+
+impl Presence for Wrapped<Box<dyn Store>> {
+    passed_on! {
+        fn try_lock(name: &str) -> bool;
+        fn unlock(name: &str) -> ();
+        fn is_locked(name: &str) -> bool;
+        fn post(name: &str, note: Option<&str>) -> ();
+        fn note(name: &str) -> Option<String>;
+    }
+}

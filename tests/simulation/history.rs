@@ -1,0 +1,119 @@
+//! What can happen, and the generator of histories.
+
+use proptest::prelude::*;
+
+pub const IDS: i64 = 6;
+pub const DAYS: u8 = 4;
+/// Within the margin of 60 seconds.
+const LATEST: u8 = 55;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// Inserts or updates, perhaps on another day, stamped so many seconds before it is written.
+    Account {
+        id: i64,
+        day: u8,
+        late: u8,
+    },
+    SilentUpdate {
+        id: i64,
+        day: u8,
+    },
+    /// With its children. The key can be used again.
+    DeleteAccount(i64),
+    /// Stamps the account, rebuilds its summary with so many rows, and changes its items without stamping them.
+    Recalculate {
+        id: i64,
+        rows: u8,
+    },
+    Item {
+        id: i64,
+        account: i64,
+        late: u8,
+    },
+    DeleteItem(i64),
+    /// Takes the next number, for the table with a number cursor.
+    Entry,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    Load,
+    Window { first: u8, days: u8 },
+    Reload,
+    Resume,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    /// The call fails, and the run tries again.
+    Passing,
+    /// The call is carried out, and its answer is lost.
+    Unanswered,
+    /// The call fails, and so does the run.
+    Lasting,
+    /// The process dies at the call.
+    Kill,
+}
+
+/// Tables, runs and transactions are picked by number, modulo how many there are.
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    Change(Change),
+    Begin,
+    Within(usize, Change),
+    Commit(usize),
+    Wait(u16),
+    SetClockBack,
+    SetClockForward,
+    Start(usize, Start),
+    Step(usize),
+    Finish(usize),
+    /// A step that meets a fault at its nth call.
+    Stumble(usize, u8, Fault),
+    /// A step during which, just after its read, the source changes and another process tries a load.
+    Race(usize, Change),
+    Deliver(Option<(u8, Fault)>),
+}
+
+fn change() -> impl Strategy<Value = Change> {
+    let (id, day, late) = (1..=IDS, 0..DAYS, prop_oneof![Just(0), 0..LATEST]);
+    prop_oneof![
+        5 => (id.clone(), day.clone(), late.clone()).prop_map(|(id, day, late)| Change::Account { id, day, late }),
+        2 => (id.clone(), day).prop_map(|(id, day)| Change::SilentUpdate { id, day }),
+        1 => id.clone().prop_map(Change::DeleteAccount),
+        3 => (id.clone(), 0..4u8).prop_map(|(id, rows)| Change::Recalculate { id, rows }),
+        2 => (id.clone(), id.clone(), late).prop_map(|(id, account, late)| Change::Item { id, account, late }),
+        1 => id.prop_map(Change::DeleteItem),
+        2 => Just(Change::Entry),
+    ]
+}
+
+fn events() -> impl Strategy<Value = Vec<Event>> {
+    let pick = || 0..8usize;
+    let start = || {
+        let window = (0..DAYS, 1..=DAYS).prop_map(|(first, days)| Start::Window { first, days });
+        prop_oneof![4 => Just(Start::Load), 3 => window, 1 => Just(Start::Reload), 1 => Just(Start::Resume)]
+    };
+    let fault = || prop_oneof![Just(Fault::Passing), Just(Fault::Unanswered), Just(Fault::Lasting), Just(Fault::Kill)];
+    let one = |event| vec![event];
+    prop_oneof![
+        14 => change().prop_map(Event::Change).prop_map(one),
+        2 => change().prop_map(|change| vec![Event::Begin, Event::Within(0, change)]),
+        1 => (pick(), change()).prop_map(|(open, change)| Event::Within(open, change)).prop_map(one),
+        1 => pick().prop_map(Event::Commit).prop_map(one),
+        3 => (0..1500u16).prop_map(Event::Wait).prop_map(one),
+        1 => prop_oneof![Just(Event::SetClockBack), Just(Event::SetClockForward)].prop_map(one),
+        3 => (pick(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Step(0)]),
+        6 => (pick(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Finish(0)]),
+        4 => pick().prop_map(Event::Step).prop_map(one),
+        1 => pick().prop_map(Event::Finish).prop_map(one),
+        3 => (pick(), 0..45u8, fault()).prop_map(|(run, call, fault)| Event::Stumble(run, call, fault)).prop_map(one),
+        2 => (pick(), change()).prop_map(|(run, change)| Event::Race(run, change)).prop_map(one),
+        1 => proptest::option::of((0..45u8, fault())).prop_map(Event::Deliver).prop_map(one),
+    ]
+}
+
+pub fn any() -> impl Strategy<Value = Vec<Event>> {
+    prop::collection::vec(events(), 0..60).prop_map(|events| events.concat())
+}

@@ -1,0 +1,49 @@
+//! A seeded simulation: a source's history is played against the real runs and a real warehouse, with a passed-in
+//! clock and a fault at any call. A history that breaks a promise is shrunk to a short one.
+//!
+//! `HIGHWATER_HISTORIES` sets how many are played, and `HIGHWATER_SEED` which.
+
+mod faults;
+mod history;
+mod judge;
+mod player;
+mod world;
+
+use history::{Change, Event, Start};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+fn play_many(histories: u64, postgres: Option<&str>) {
+    let rng_seed = RngSeed::Fixed(setting("HIGHWATER_SEED", 1));
+    let config = Config { cases: histories as u32, rng_seed, failure_persistence: None, ..Config::default() };
+    let outcome = TestRunner::new(config).run(&history::any(), |events| {
+        player::play(&events, postgres);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+#[test]
+fn every_history_keeps_the_promises() {
+    play_many(setting("HIGHWATER_HISTORIES", 500), None);
+}
+
+#[test]
+fn every_history_keeps_the_promises_on_postgres() {
+    match std::env::var("HIGHWATER_TEST_POSTGRES") {
+        Ok(url) => play_many(setting("HIGHWATER_HISTORIES", 500) / 50, Some(&url)),
+        Err(_) => eprintln!("skipped: HIGHWATER_TEST_POSTGRES is not set"),
+    }
+}
+
+#[test]
+fn transaction_that_spans_a_clock_set_back_and_three_loads_is_loaded() {
+    let load = [Event::Start(0, Start::Load), Event::Finish(0)];
+    let opening = [Event::Change(Change::Account { id: 1, day: 0, late: 0 }), Event::Wait(3000), Event::Begin];
+    let inside = [Event::SetClockBack, Event::Within(0, Change::Account { id: 2, day: 0, late: 0 }), Event::Wait(1200)];
+    let events = [&opening[..], &load, &inside, &load, &[Event::Wait(1200)], &load, &[Event::Commit(0)], &load];
+    player::play(&events.concat(), None);
+}
