@@ -1,0 +1,92 @@
+//! A laboratory for tests: a source, a warehouse and the real binary between them, in a temporary folder.
+//!
+//! PostgreSQL takes part when `HIGHWATER_TEST_POSTGRES` holds a superuser's URL, as `.ci/postgres start` prints it.
+//! `HIGHWATER_TEST_PAIR=oracle-postgres` narrows a run to one pair.
+
+#![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
+
+mod database;
+mod lab;
+mod process;
+mod server;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+pub use database::{Database, Engine, Session};
+pub use lab::{Lab, stand_in_folder};
+pub use process::{Outcome, Running};
+pub use server::Server;
+
+pub const SOURCES: [Engine; 3] = [Engine::Sqlite, Engine::Postgres, Engine::Oracle];
+pub const WAREHOUSES: [Engine; 2] = [Engine::Sqlite, Engine::Postgres];
+
+/// Runs the test in a fresh lab for each of these sources with each of these warehouses.
+pub fn pairs(sources: &[Engine], warehouses: &[Engine], test: impl Fn(&mut Lab)) {
+    let only = std::env::var("HIGHWATER_TEST_PAIR").ok();
+    let mut failed = Vec::new();
+    for source in sources.iter().filter(|engine| engine.is_available()) {
+        for warehouse in warehouses.iter().filter(|engine| engine.is_available()) {
+            let pair = format!("{source:?}-{warehouse:?}").to_lowercase();
+            if only.as_ref().is_none_or(|only| *only == pair) {
+                eprintln!("== {pair}");
+                if catch_unwind(AssertUnwindSafe(|| test(&mut Lab::new(*source, *warehouse)))).is_err() {
+                    failed.push(pair);
+                }
+            }
+        }
+    }
+    assert!(failed.is_empty(), "failed on {}", failed.join(", "));
+}
+
+pub fn every_pair(test: impl Fn(&mut Lab)) {
+    pairs(&SOURCES, &WAREHOUSES, test);
+}
+
+/// From a SQLite source.
+pub fn every_warehouse(test: impl Fn(&mut Lab)) {
+    pairs(&[Engine::Sqlite], &WAREHOUSES, test);
+}
+
+/// Into a SQLite warehouse.
+pub fn every_source(test: impl Fn(&mut Lab)) {
+    pairs(&SOURCES, &[Engine::Sqlite], test);
+}
+
+/// The variable's value. Without one, says once what is skipped, past the test harness's capture.
+pub fn variable(name: &str, needed_by: &str) -> Option<String> {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let value = std::env::var(name).ok().filter(|value| !value.is_empty());
+    if value.is_none() && SAID.lock().unwrap().insert(name.into()) {
+        writeln!(std::io::stderr(), "\nskipped: {needed_by} ({name} is not set)").unwrap();
+    }
+    value
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The time so many minutes ago, as `2026-11-30 08:00:00`. A lab's clocks are all in UTC.
+pub fn ago(minutes: i64) -> String {
+    (chrono::Utc::now() - chrono::TimeDelta::minutes(minutes)).format("%F %T").to_string()
+}
+
+pub fn days_ago(days: i64) -> String {
+    ago(days * 24 * 60)[..10].into()
+}
+
+/// A table for a `FROM` clause, whose column `i` runs from `first` to `last`.
+pub fn series(first: i64, last: i64) -> String {
+    format!(
+        "(WITH RECURSIVE n (i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM n WHERE i < {last}) SELECT i FROM n) n"
+    )
+}
