@@ -86,8 +86,10 @@ pub fn take_floors(
             Scale::Local => {
                 // Across a change of the clocks, the age and the wall time at which it began give different answers.
                 let by_age = pulse.now.local - began(&pulse).map_or(TimeDelta::zero(), |began| pulse.now.utc - began);
-                let by_wall =
-                    pulse.oldest.as_ref().map_or(by_age, |open| open.began.local.max(by_age - TimeDelta::hours(2)));
+                let by_wall = pulse
+                    .oldest
+                    .as_ref()
+                    .map_or(by_age, |open| open.began.local.max(pulse.now.local - LONGEST_TRANSACTION));
                 mark.floor = Some(time::canonical(by_age.min(by_wall) - set_back).into());
             }
         }

@@ -10,7 +10,7 @@ mod player;
 mod world;
 
 use history::{Change, Event, Start};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
@@ -23,7 +23,10 @@ fn play_many(histories: u64, postgres: Option<&str>) {
         player::play(&events, postgres);
         Ok(())
     });
-    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    if let Err(TestError::Fail(reason, events)) = &outcome {
+        panic!("{reason}\nshortest history: {events:?}");
+    }
+    outcome.unwrap();
 }
 
 #[test]
@@ -46,4 +49,11 @@ fn transaction_that_spans_a_clock_set_back_and_three_loads_is_loaded() {
     let inside = [Event::SetClockBack, Event::Within(0, Change::Account { id: 2, day: 0, late: 0 }), Event::Wait(1200)];
     let events = [&opening[..], &load, &inside, &load, &[Event::Wait(1200)], &load, &[Event::Commit(0)], &load];
     player::play(&events.concat(), None);
+}
+
+#[test]
+fn transaction_that_spans_a_clock_set_hours_forward_is_loaded() {
+    let change = Change::Account { id: 1, day: 0, late: 0 };
+    let after = [Event::Change(change), Event::Start(0, Start::Load), Event::Finish(0)];
+    player::play(&[&[Event::Begin, Event::Within(0, change)][..], &[Event::SetClockForward; 3], &after].concat(), None);
 }
