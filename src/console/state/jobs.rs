@@ -1,0 +1,160 @@
+//! What the operator asked for, from the request to its answer.
+
+use super::dialog::{Choice, Intent};
+use super::outcome::Pager;
+use super::{Overlay, State, plan};
+use crate::Result;
+use crate::command::{Command, Report, Request};
+use crate::console::theme::Tone;
+use crate::data::{Instant, text};
+use crate::engine::Ticket;
+use crate::warehouse::{Counts, RunStatus};
+
+/// One or more requests whose answers are shown together.
+pub struct Job {
+    pub title: String,
+    pub since: Instant,
+    pub writes: bool,
+    requests: Vec<Request>,
+    /// Empty while it waits for the source's busy hours to end.
+    answers: Vec<(Ticket, Option<Result<Report>>)>,
+}
+
+impl Job {
+    pub fn is_waiting(&self) -> bool {
+        self.answers.is_empty()
+    }
+}
+
+impl State {
+    pub(super) fn refuse(&mut self) {
+        self.tell(Tone::Warning, "That writes, and this console is read-only.");
+    }
+
+    /// The only way from a key to a request that writes, so read-only mode is enforced here.
+    fn job(&mut self, lines: &[String]) -> Option<Job> {
+        let requests: Result<Vec<_>> = lines.iter().map(|line| Request::parse(line)).collect();
+        let requests = requests.inspect_err(|error| self.complain(error)).ok()?;
+        let writes = requests.iter().any(|request| request.command.writes());
+        if writes && self.setting.is_read_only {
+            self.refuse();
+            return None;
+        }
+        let title = text::listed(lines, 1);
+        if self.jobs.iter().any(|job| job.requests == requests && !job.is_waiting()) {
+            self.tell(Tone::Warning, format!("Already under way: {title}"));
+            return None;
+        }
+        self.notice = None;
+        (!requests.is_empty()).then(|| Job { title, since: self.now, writes, requests, answers: Vec::new() })
+    }
+
+    pub(super) fn start(&mut self, lines: &[String]) {
+        if let Some(job) = self.job(lines) {
+            self.launch(job);
+        }
+    }
+
+    pub(super) fn start_when_quiet(&mut self, line: &str) {
+        let job = self.job(&[line.into()]);
+        self.jobs.extend(job);
+    }
+
+    fn launch(&mut self, mut job: Job) {
+        job.since = self.now;
+        job.answers = job.requests.iter().map(|request| (self.submit(request.clone()), None)).collect();
+        self.jobs.push(job);
+    }
+
+    pub fn has_waiting_jobs(&self) -> bool {
+        self.jobs.iter().any(Job::is_waiting)
+    }
+
+    pub(super) fn start_due_jobs(&mut self) {
+        let is_quiet = |request: &Request| self.quiet_from(&request.command).is_none();
+        if let Some(index) = self.jobs.iter().position(|job| job.is_waiting() && job.requests.iter().all(is_quiet)) {
+            let job = self.jobs.remove(index);
+            self.launch(job);
+        }
+    }
+
+    pub(super) fn on_answer(&mut self, ticket: Ticket, answer: Result<Report>) {
+        let mut slots = self.jobs.iter_mut().flat_map(|job| &mut job.answers);
+        let Some((_, slot)) = slots.find(|(asked, _)| *asked == ticket) else { return };
+        *slot = Some(answer);
+        let is_done = |job: &Job| !job.is_waiting() && job.answers.iter().all(|(_, answer)| answer.is_some());
+        if let Some(index) = self.jobs.iter().position(is_done) {
+            let job = self.jobs.remove(index);
+            self.conclude(job);
+        }
+    }
+
+    fn conclude(&mut self, job: Job) {
+        let answers: Vec<_> = job.answers.into_iter().filter_map(|(_, answer)| answer).collect();
+        let mut pager = Pager::new(&job.title, self.answers_text(&answers));
+        pager.next = self.next_step(&job.requests, &answers);
+        self.last_output = Some(pager.clone());
+        match &answers[..] {
+            [Ok(Report::Done(message))] => self.tell(Tone::Good, message),
+            [Ok(report @ Report::Ran { runs, is_dry: false })] => {
+                let with = |status| runs.iter().find(|run| run.status == status);
+                let mut counts = Counts::default();
+                runs.iter().for_each(|run| counts += run.counts);
+                if let Some(run) = with(RunStatus::Held) {
+                    if self.overlay.is_none() {
+                        self.select_table(Some(&run.table));
+                    }
+                    self.tell_for(60, Tone::Warning, format!("{} holds a deletion for you to look at.", run.table));
+                } else if with(RunStatus::Failed).is_some() {
+                    let error = report.errors().into_iter().next().unwrap_or_default();
+                    self.tell(
+                        Tone::Failure,
+                        format!("Failed (o shows all): {}", error.lines().next().unwrap_or_default()),
+                    );
+                } else if let Some(run) = with(RunStatus::Cancelled) {
+                    self.tell(
+                        Tone::Warning,
+                        format!("The {} of {} is stopped, and can be resumed.", run.kind, run.table),
+                    );
+                } else {
+                    let (read, changes) = (self.style.rows(counts.read), self.style.changes(counts));
+                    self.tell(Tone::Good, format!("Done, {read} read, {changes}: {}", text::shortened(&job.title, 60)));
+                }
+            }
+            [Ok(report @ (Report::Feeds(_) | Report::Models(_)))] if report.exit_status() == 0 => {
+                self.tell(Tone::Good, format!("Done: {}", job.title))
+            }
+            [Err(error)] if error.message.lines().count() == 1 => self.complain(error),
+            // An answer never takes the keys from something that the operator has open.
+            _ if self.overlay.is_some() => self.tell_for(60, Tone::Accent, format!("Ready, on o: {}", job.title)),
+            _ => self.overlay = Some(Overlay::Pager(pager)),
+        }
+    }
+
+    /// The real run after a dry one, or the repair after a comparison.
+    fn next_step(&self, requests: &[Request], answers: &[Result<Report>]) -> Option<Choice> {
+        if self.setting.is_read_only {
+            return None;
+        }
+        if let ([Request { command, .. }], [Ok(Report::Ran { is_dry: true, runs })]) = (requests, answers)
+            && let Command::Window { tables, .. } | Command::Reload { tables, .. } = command
+            && runs.iter().any(|run| matches!(run.status, RunStatus::Ok | RunStatus::Held))
+        {
+            let line = plan::line_for(command, &tables.iter().map(String::as_str).collect::<Vec<_>>());
+            let is_busy = self.quiet_from(command).is_some();
+            return Some(Choice::new(
+                'y',
+                "run it",
+                if is_busy { Intent::Consider(line) } else { Intent::Start(vec![line]) },
+            ));
+        }
+        let repair = |(request, answer): (&Request, &Result<Report>)| match answer {
+            Ok(Report::Reconciled { found, .. }) if !found.agrees() && !request.command.writes() => {
+                Some(format!("{} --repair", request.line.replace(" --quick", "")))
+            }
+            _ => None,
+        };
+        let repairs: Vec<_> = requests.iter().zip(answers).filter_map(repair).collect();
+        (!repairs.is_empty()).then(|| Choice::new('y', "repair the differences", Intent::Start(repairs)))
+    }
+}

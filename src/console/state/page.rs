@@ -1,0 +1,112 @@
+//! A table's page, and how far it or any other text is scrolled.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::outcome::Text;
+use super::{State, readings};
+use crate::command::Report;
+use crate::console::theme::Tone;
+use crate::data::text::shell_word;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
+pub enum Section {
+    Summary,
+    Runs,
+    Checks,
+    Valid,
+    Raw,
+    Quarantine,
+    Deleted,
+    Held,
+}
+
+impl Section {
+    pub const ALL: [Self; 8] =
+        [Self::Summary, Self::Runs, Self::Checks, Self::Valid, Self::Raw, Self::Quarantine, Self::Deleted, Self::Held];
+}
+
+pub struct Page {
+    pub table: String,
+    pub section: Section,
+    pub scroll: Scroll,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Scroll {
+    pub down: usize,
+    pub across: usize,
+}
+
+impl Scroll {
+    /// Moved within `lines`, of which `room` columns and rows are in view.
+    pub fn moved(self, (across, down): (isize, isize), lines: &Text, room: (usize, usize)) -> Self {
+        let widest = lines.iter().map(|(_, line)| line.width()).max().unwrap_or(0);
+        Self {
+            down: self.down.saturating_add_signed(down).min(lines.len().saturating_sub(room.1)),
+            across: self.across.saturating_add_signed(across).min(widest.saturating_sub(room.0)),
+        }
+    }
+}
+
+impl Page {
+    /// The command whose report the section shows.
+    pub fn line(&self) -> Option<String> {
+        let table = shell_word(&self.table);
+        let preview = |stage: &str| format!("preview {table} --limit 200 {stage}");
+        Some(match self.section {
+            Section::Summary => readings::detail_line(&self.table),
+            Section::Runs => format!("runs {table}"),
+            Section::Checks => return None,
+            Section::Valid => preview(""),
+            Section::Raw => preview("--raw"),
+            Section::Quarantine => preview("--rejected"),
+            Section::Deleted => preview("--deleted"),
+            Section::Held => preview("--held"),
+        })
+    }
+}
+
+impl State {
+    /// The columns and rows that scrolling text has, between the header and the keys.
+    pub fn text_room(&self) -> (usize, usize) {
+        let taken = 6 + self.banners().len();
+        (usize::from(self.size.0).saturating_sub(2), usize::from(self.size.1).saturating_sub(taken))
+    }
+
+    /// What is wrong with more than one table. Each is said once, on top.
+    pub fn banners(&self) -> Vec<String> {
+        let first_line = |error: &crate::Error| error.message.lines().next().unwrap_or_default().to_owned();
+        let silence = crate::data::time::brief(self.now - self.heard_at);
+        let stale = self.is_stale().then(|| {
+            let why = self.unreadable.as_ref().map_or("the warehouse does not answer".into(), first_line);
+            if self.overview.is_some() { format!("Stale for {silence}: {why}") } else { format!("No figures: {why}") }
+        });
+        let outages = self.overview.iter().flat_map(|overview| &overview.outages).take(2).map(|(source, error)| {
+            let why = first_line(error);
+            format!("{source} is down (D diagnoses): {}", why.trim_start_matches(&format!("source {source}: ")))
+        });
+        let misconfigured = self
+            .misconfigured
+            .iter()
+            .map(|error| format!("The changed configuration is not used (see 5 Log): {}", first_line(error)));
+        stale.into_iter().chain(outages).chain(misconfigured).collect()
+    }
+
+    /// The part of the page that scrolls.
+    pub fn page_text(&self, page: &Page) -> Text {
+        let width = self.text_room().0;
+        match page.line().map(|line| self.reading(&line)) {
+            None => self.table(&page.table).map(|table| self.checks_text(&table.checks, width)).unwrap_or_default(),
+            Some(None) => vec![(Tone::Faint, "reading…".into())],
+            Some(Some(Err(error))) => super::outcome::wrapped(Tone::Failure, &error.to_string(), width),
+            Some(Some(Ok(Report::Detail(detail)))) => super::outcome::facts_text(detail, width),
+            Some(Some(Ok(Report::Runs(runs)))) if !runs.is_empty() => self.history_text(runs),
+            Some(Some(Ok(report))) => super::outcome::headed(report.lines(&self.style)),
+        }
+    }
+
+    /// The rows of the summary that its chart and troubles take.
+    pub fn page_chart_height(&self, page: &Page) -> usize {
+        if page.section == Section::Summary { (self.text_room().1 / 3).min(12) } else { 0 }
+    }
+}
