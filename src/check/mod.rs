@@ -84,7 +84,8 @@ impl Check {
         let next = match (&self.ack, &self.remedy) {
             (Some(ack), _) => format!("; acknowledged by {}: {}", ack.who, ack.note),
             (None, Some(Remedy { advice, command: Some(command) })) if !advice.contains(command) => {
-                format!("; {advice}: `highwater {command}`")
+                let link = if advice.contains('`') { "; then" } else { ":" };
+                format!("; {advice}{link} `highwater {command}`")
             }
             (None, Some(Remedy { advice, .. })) => format!("; {advice}"),
             (None, None) => String::new(),

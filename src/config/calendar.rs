@@ -110,7 +110,8 @@ impl Calendar {
 
     /// The working time between two times, counted over the last year at most.
     pub fn working_time(&self, from: Wall, until: Wall) -> TimeDelta {
-        let days = until.date().iter_days().rev().take(366).take_while(|day| *day >= from.date());
+        let days =
+            std::iter::successors(Some(until.date()), Day::pred_opt).take(366).take_while(|day| *day >= from.date());
         let stretches = |day| self.hours.stretches().map(|(a, b)| (time::midnight(day) + a, time::midnight(day) + b));
         let overlap = |(start, end): (Wall, Wall)| (end.min(until) - start.max(from)).max(TimeDelta::zero());
         days.filter(|day| self.is_working_day(*day)).flat_map(stretches).map(overlap).sum()

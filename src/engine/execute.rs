@@ -42,7 +42,13 @@ impl Engine {
             Command::Resume { run, deletes } => self.run(request, self.resumptions(*run, &options(deletes, false))?),
             Command::Cancel { run } => self.cancel(request, *run),
             Command::Reconcile { .. } => self.reconcile_on_request(request),
-            Command::Check { tables, as_of } => self.check(tables, as_of.as_deref()).map(Report::Checks),
+            Command::Check { tables, as_of } => {
+                let checks = self.check(tables, as_of.as_deref())?;
+                if as_of.is_none() && !self.is_read_only && !context.warehouse(Access::Read)?.is_blank() {
+                    self.review(&mut context.warehouse(Access::Write)?)?;
+                }
+                Ok(Report::Checks(checks))
+            }
             Command::Ack { table, check, note } => self.ack(request, table, *check, note),
             Command::Watermark { table, set } => self.watermark(request, table, set),
             Command::Feed { names, reset } => {
@@ -169,9 +175,6 @@ impl Engine {
             } else {
                 fresh.insert(table.name.clone(), check::judge(&mut warehouse, config, table, as_of)?);
             }
-        }
-        if stores {
-            self.review(&mut warehouse)?;
         }
         let at = as_of.map(|day| config.zone.instant(crate::data::time::midnight(day)));
         let overview = self.overview_with(&mut warehouse, fresh, at)?;

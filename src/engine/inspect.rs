@@ -1,5 +1,7 @@
 //! The commands that only read the warehouse, and so work while the source is down.
 
+use std::collections::BTreeSet;
+
 use chrono::Days;
 use serde_json::json;
 
@@ -7,7 +9,7 @@ use super::{Engine, targets};
 use crate::command::{Command, Detail, Preview, Report, Style};
 use crate::config::{Margin, Strategy, TableConfig};
 use crate::data::{Period, key, text, time};
-use crate::sql::{Predicate, Select, Take};
+use crate::sql::{Predicate, Scale, Select, Take};
 use crate::warehouse::{Layout, RawSample, RunStatus, TableState, Unit, Warehouse};
 use crate::{Error, Result};
 
@@ -134,7 +136,9 @@ impl Engine {
             column.as_ref().map_or(amount.clone(), |column| format!("{} {amount}", column.name))
         };
         let margins = if table.margins.is_empty() && table.strategy == Strategy::Incremental {
-            "15m, or 1000 for a number".into()
+            let marks = state.position.iter().flat_map(|position| position.shown());
+            let usual = marks.map(|mark| if mark.scale == Scale::Number { "1000" } else { "15m" });
+            text::listed(usual.collect::<BTreeSet<_>>(), 2)
         } else {
             text::listed(table.margins.iter().map(margin), 12)
         };

@@ -18,17 +18,17 @@ impl Engine {
     /// Reads a duration from now, the next time that the clock shows an hour, or a day with or without one.
     fn end_of_pause(&self, typed: &str) -> Result<Instant> {
         let (config, wall) = (&self.context.config, self.context.wall());
+        let unknown = |error: Error| match error.message.contains("locale") {
+            true => error,
+            false => Error::usage(format!("`{typed}` is not a time or a duration"))
+                .then("write it like 06:00, \"2026-11-30 06:00\" or 2h"),
+        };
         let until = match (typed.trim().parse::<NaiveTime>(), time::parse_duration(typed)) {
             (Ok(hour), _) => {
                 config.zone.instant(wall.date().and_time(hour) + TimeDelta::days((hour <= wall.time()).into()))
             }
             (_, Ok(duration)) => self.context.now() + duration,
-            _ => config.zone.instant(
-                config
-                    .locale
-                    .wall(typed, wall.date())
-                    .map_err(|error| error.then("write it like 06:00, \"2026-11-30 06:00\" or 2h"))?,
-            ),
+            _ => config.zone.instant(config.locale.wall(typed, wall.date()).map_err(unknown)?),
         };
         if until <= self.context.now() {
             Err(Error::usage(format!("--until {typed} is in the past")).then("give a later time"))

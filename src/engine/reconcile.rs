@@ -35,7 +35,8 @@ impl Engine {
         let found = self
             .reconcile(&mut worker, table, period, by.as_deref(), *quick)
             .map_err(|error| error.about(&table.name))?;
-        if !self.is_read_only {
+        // A repair has been reviewed with its runs.
+        if !self.is_read_only && (!repair || !found.agrees()) {
             self.review(&mut worker.warehouse)?;
         }
         Ok(Report::Reconciled { found, repairs, as_csv: *csv })

@@ -1,0 +1,177 @@
+"""highwater beside itself: each feature, odd shapes of table at two sizes, and memory as tables grow."""
+
+import queue
+import socket
+import threading
+import time
+from types import SimpleNamespace
+
+from bench import CHANGED, CURSOR, DATED, Postgres, Sqlite, row, table
+
+WINDOW = ["window", "--from", "2020-01-01", "--allow-deletes"]
+CHANGE = f"UPDATE t SET amount = amount + 1, changed = '{CHANGED}' WHERE code % 20 = 0"
+RULES = 'clean = { name = ["trim", "upper"] }\nrequire = { amount = { min = 0 }, status = { one_of = ["A", "B", "C", "D"] } }\n'
+OUTPUTS = """totals = "amount"
+[models.daily]
+sql = "SELECT date(day) AS d, sum(amount) AS amount FROM t GROUP BY 1"
+depends_on = "t"
+every = "1h"
+[feeds.all]
+table = "t"
+dir = "outbox"
+"""
+
+
+def features(bench):
+    sizes = [bench.rows // 10, bench.rows]
+    for kind in (Sqlite, Postgres):
+        results = {}
+        for rows in sizes:
+            source, warehouse = bench.database(kind).fill(rows), bench.database(kind)
+            ours = bench.highwater(source, warehouse, DATED)
+            note = lambda name, *words: results.setdefault(name, []).append(ours(*words).seconds)
+            note("first load", "load")
+            note("window, no difference", *WINDOW)
+            note("reconcile, all rows", "reconcile", "t", "--all")
+            with open(ours.home / "highwater.toml", "a") as config:
+                config.write(OUTPUTS)
+            note("model", "model")
+            note("window, one month", "window", "--month", "2024-03")
+            note("reconcile, one month, with totals", "reconcile", "t", "--month", "2024-03")
+            note("feed, all rows", "feed")
+            source.sql(f"UPDATE t SET amount = 1, changed = '{CHANGED}' WHERE id <= 100")
+            note("load of 100 rows, with checks", "load")
+            note("feed, 100 rows", "feed")
+            note("check", "check")
+            note("status", "status")
+            source.drop(), warehouse.drop()
+        table(f"Commands, {kind.kind} to {kind.kind}, in seconds", ["", *(f"{rows:,} rows" for rows in sizes)])
+        for name, seconds in results.items():
+            row(name, *seconds)
+
+
+def sample(db, rows, tables=DATED, then=None, **how):
+    db.fill(rows, **how)
+    if then:
+        db.sql(then)
+    return tables
+
+
+def wide(db, rows):
+    extra = "".join(f", {'code + ' + str(n) if n % 2 else 'name'} AS c{n}" for n in range(288))
+    rebuild = f"""CREATE TABLE w AS SELECT * {extra} FROM t; DROP TABLE t; ALTER TABLE w RENAME TO t;
+        CREATE UNIQUE INDEX t_id ON t (id); CREATE INDEX t_changed ON t (changed); CREATE INDEX t_day ON t (day)"""
+    return sample(db, rows // 25, DATED + 'key = "id"\n', rebuild)
+
+
+def children(db, rows):
+    sql = f"CREATE TABLE c AS SELECT i / 4 + 1 AS id, i % 4 AS n, i * 0.25 AS x FROM {db.series(rows - 1)}; CREATE INDEX c_id ON c (id)"
+    return sample(db, rows // 4, DATED + '[tables.c]\nparent = "t"\nparent_key = "id"\n', sql)
+
+
+SHAPES = {
+    "plain": sample,
+    "two masked columns": lambda db, rows: sample(db, rows, DATED + 'mask = ["name", "note"]\n'),
+    "`clean` and `require`": lambda db, rows: sample(db, rows, DATED + RULES),
+    "children, four to a parent": children,
+    "300 columns, a 25th of the rows": wide,
+    "text key, in random order": lambda db, rows: sample(db, rows, columns=db.columns.replace("id integer", "id text"), key="hex(i * 2654435761 % 4294967291)"),
+    "composite key": lambda db, rows: sample(db, rows, columns=db.columns.replace("PRIMARY KEY", "NOT NULL") + ", PRIMARY KEY (account, id)"),
+    "sparse, skewed keys": lambda db, rows: sample(db, rows, key="i * i * i"),
+    "half the rows on one day": lambda db, rows: sample(db, rows, day="i % 2 * i * 60 + 1"),
+    "no index on the business date": lambda db, rows: sample(db, rows, then="DROP INDEX t_day"),
+}
+
+
+def shapes(bench):
+    sizes = [bench.rows // 10, bench.rows]
+    table(f"Shapes, SQLite to SQLite, seconds at {sizes[0]:,} / {sizes[1]:,} rows", ["", "first load", "merge of 5%", "window that deletes 10%"])
+    for name, make in SHAPES.items():
+        times = []
+        for rows in sizes:
+            source, warehouse = bench.database(Sqlite), bench.database(Sqlite)
+            ours = bench.highwater(source, warehouse, make(source, rows))
+            steps = [("SELECT 1", ["load"]), (CHANGE, ["load"]), ("DELETE FROM t WHERE code % 10 = 1", WINDOW)]
+            times.append([(source.sql(sql), ours(*words).seconds)[1] for sql, words in steps])
+            assert source.sql("SELECT count(*), round(sum(amount)) FROM t") == warehouse.sql("SELECT count(*), round(sum(amount)) FROM t"), name
+            source.drop(), warehouse.drop()
+        row(name, *(f"{small:.2f} / {large:.2f}" for small, large in zip(*times)))
+    table("Many tables, and far sources", ["", "figures"])
+    many_tables(bench), far_source(bench), oracle(bench)
+
+
+def many(bench, count):
+    source = bench.database(Sqlite)
+    make = lambda n: f"CREATE TABLE t{n} (id integer PRIMARY KEY, changed timestamp NOT NULL); INSERT INTO t{n} SELECT i, {source.moment('i')} FROM {source.series(100)};"
+    source.sql("BEGIN;" + "".join(map(make, range(count))) + "COMMIT")
+    return source, bench.highwater(source, bench.database(Sqlite), "".join(f'[tables.t{n}]\ncursor = "changed"\n' for n in range(count)))
+
+
+def many_tables(bench):
+    for count in (50, 500):
+        source, ours = many(bench, count)
+        commands = {"init": ["init", source.url, "--config", "proposed.toml"], "first load": ["load"], "next load": ["load"], "status": ["status"]}
+        row(f"{count} tables of 100 rows", ", ".join(f"{name} {ours(*words).seconds:.2f} s" for name, words in commands.items()))
+
+
+def delaying_proxy(port, delay):
+    """Forwards to a port on loopback, each way after half the delay. Gives its own port."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    spawn = lambda work, *arguments: threading.Thread(target=work, args=arguments, daemon=True).start()
+
+    def receive(near, line):
+        while chunk := near.recv(1 << 20):
+            line.put((time.monotonic() + delay / 2, chunk))
+        line.put((0, b""))
+
+    def send(line, far):
+        while (item := line.get())[1]:
+            time.sleep(max(0, item[0] - time.monotonic()))
+            far.sendall(item[1])
+        far.close()
+
+    def accept():
+        while True:
+            ends = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+            for near, far in (ends, ends[::-1]):
+                near.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                line = queue.Queue(64)
+                spawn(receive, near, line), spawn(send, line, far)
+
+    threading.excepthook = lambda _closed_socket: None
+    spawn(accept)
+    return listener.getsockname()[1]
+
+
+def far_source(bench):
+    source = bench.database(Postgres).fill(bench.rows)
+    port = source.url.rsplit(":", 1)[1].split("/")[0]
+    for name, url in [("PostgreSQL on loopback", source.url), ("PostgreSQL 20 ms away", source.url.replace(port, str(delaying_proxy(int(port), 0.020))))]:
+        ours = bench.highwater(SimpleNamespace(url=url), bench.database(Sqlite), CURSOR)
+        row(name, f"first load of {bench.rows:,} rows {ours('load').seconds:.2f} s, nothing new {ours('load').seconds:.2f} s")
+    source.drop()
+
+
+def oracle(bench):
+    source, rows = bench.database(Sqlite), bench.rows // 10
+    columns = source.columns.upper()
+    for ours, theirs in [("INTEGER", "NUMBER(10)"), ("NUMERIC", "NUMBER"), ("VARCHAR", "VARCHAR2"), ("TIMESTAMP", "DATE")]:
+        columns = columns.replace(ours, theirs)
+    source.fill(rows, columns).sql("PRAGMA journal_mode = WAL")
+    url = f"oracle://reader:none@localhost:1521/{str(source.path).encode().hex()}"
+    ours = bench.highwater(SimpleNamespace(url=url + '"\nschema = "TASY'), bench.database(Sqlite), CURSOR, {"LD_LIBRARY_PATH": str(bench.binary.parent / "examples")})
+    log, trips = source.path.with_name(source.path.name + ".log"), []
+    for _ in range(2):
+        ours("load")
+        trips.append(len(log.read_text().splitlines()) - sum(trips))
+    row("Oracle's stand-in", f"first load of {rows:,} rows {trips[0]} executes, fetches and logins; nothing new {trips[1]}")
+
+
+def memory(bench):
+    table("Peak memory in MB, SQLite to SQLite", ["", "first load", "window", "`check` after a load, s"])
+    cases = [(f"{rows:,} rows", rows, None) for rows in (bench.rows // 10, bench.rows, bench.rows * 10)]
+    for name, rows, then in cases + [("100 rows of 5 MB", 100, "UPDATE t SET note = hex(randomblob(2500000))")]:
+        source, warehouse = bench.database(Sqlite), bench.database(Sqlite)
+        ours = bench.highwater(source, warehouse, sample(source, rows, then=then))
+        row(name, round(ours("load").megabytes), round(ours(*WINDOW).megabytes), ours("check").seconds)
+        source.drop(), warehouse.drop()

@@ -1,0 +1,68 @@
+//! An alert goes out once for a failure and once for its end, is retried, and holds no row's value.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
+
+use crate::support::{Engine, Lab};
+
+fn two_tables(alerts: &str) -> Lab {
+    let mut lab = Lab::new(Engine::Sqlite, Engine::Sqlite);
+    lab.source.run("CREATE TABLE a (id INTEGER PRIMARY KEY, at TIMESTAMP); CREATE TABLE b (id INTEGER PRIMARY KEY)");
+    lab.configure(&format!("[tables.a]\ncursor = 'at'\n[tables.b]\n[alerts]\n{alerts}"));
+    lab.ok("load");
+    lab
+}
+
+fn heard(lab: &Lab) -> Vec<String> {
+    let told = |line: &str| {
+        serde_json::from_str::<serde_json::Value>(line)
+            .map(|alert| format!("{} {}", alert["subject"], alert["state"]).replace('"', ""))
+    };
+    std::fs::read_to_string(lab.home().join("heard"))
+        .unwrap_or_default()
+        .lines()
+        .map(|line| told(line).unwrap())
+        .collect()
+}
+
+#[test]
+fn source_that_is_down_is_one_alert_and_one_recovery() {
+    let mut lab = two_tables("command = 'cat >> heard'");
+    lab.source.disconnect();
+    let away = lab.source.file.with_extension("away");
+    std::fs::rename(&lab.source.file, &away).unwrap();
+    (0..2).for_each(|_| _ = lab.run("load").exits(1));
+    std::fs::rename(&away, &lab.source.file).unwrap();
+    (0..2).for_each(|_| _ = lab.ok("load"));
+    assert_eq!(heard(&lab), ["source erp failing", "source erp recovered"]);
+}
+
+#[test]
+fn undelivered_alert_is_retried_and_quotes_no_value() {
+    let lab = two_tables("command = 'test ! -e down && cat >> heard'");
+    std::fs::write(lab.home().join("down"), "").unwrap();
+    lab.source.run("INSERT INTO a VALUES (1, '2026-01-01 10:00:00'), (2, 'Maria')");
+    lab.run("load").exits(1).says("Maria").says("will be tried again");
+    std::fs::remove_file(lab.home().join("down")).unwrap();
+    lab.ok("load b");
+    assert_eq!(heard(&lab), ["a last_run failing"]);
+    assert!(!std::fs::read_to_string(lab.home().join("heard")).unwrap().contains("Maria"));
+}
+
+#[test]
+fn webhook_gets_json_with_a_text() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let lab = two_tables(&format!("webhook = 'http://{}/hook'", listener.local_addr().unwrap()));
+    lab.source.run("INSERT INTO b VALUES (1)");
+    lab.ok("load");
+    lab.source.run("DELETE FROM b");
+    let load = lab.spawn("load");
+    let mut request = BufReader::new(listener.accept().unwrap().0);
+    let head: Vec<String> = request.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+    let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")).unwrap().parse().unwrap();
+    let body: serde_json::Value = serde_json::from_reader(request.by_ref().take(length)).unwrap();
+    request.into_inner().write_all(b"HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n").unwrap();
+    assert!(!load.wait().exits(1).mentions("tried again"));
+    assert_eq!(head[0], "POST /hook HTTP/1.1");
+    assert!(body["text"].as_str().unwrap().contains("--allow-deletes"), "{body}");
+}

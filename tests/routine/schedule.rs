@@ -1,0 +1,157 @@
+//! The routine keeps itself: through outages, daylight saving, pauses, signals and the death of a process.
+
+use chrono::{Datelike, TimeDelta};
+use highwater::config::Config;
+use highwater::db::Access;
+use highwater::engine::Job;
+use rustix::process::Signal;
+
+use crate::hospital::{Ward, wall};
+use crate::support::{Engine, Lab, days_ago, every_warehouse, pairs, series, wait_until};
+
+#[test]
+fn sixty_days_with_outages_end_equal_to_the_source() {
+    let mut ward = Ward::new("2026-09-01 06:00", 20, 40);
+    for half_day in 0..120 {
+        ward.hospital.set_reachable(!(20..25).contains(&half_day)).unwrap();
+        // For nine days highwater itself is down, which is longer than the nightly window reaches.
+        if !(60..78).contains(&half_day) {
+            ward.engine.tick().unwrap();
+        }
+        ward.live(12);
+    }
+    ward.engine.tick().unwrap();
+    ward.assert_in_step();
+    assert_eq!(ward.failing(""), ["censo snapshot_gaps"]);
+    let checks = ward.run("check conta_paciente").json().to_string();
+    assert!(checks.contains("no differences from the source: 2026-09-01 to 2026-09-30"), "{checks}");
+}
+
+fn due(ward: &Ward) -> Vec<Job> {
+    let agenda = ward.engine.agenda(&mut ward.engine.context.warehouse(Access::Write).unwrap()).unwrap();
+    [agenda.quick, agenda.long].concat()
+}
+
+#[test]
+fn long_runs_wait_for_the_end_of_busy_hours_and_all_for_the_end_of_a_pause() {
+    let mut ward = Ward::new("2026-09-01 12:00", 5, 5);
+    ward.reconfigure(|text| text.replace("timezone", "busy_hours = '07:00-19:00'\ntimezone"));
+    (0..2).for_each(|_| ward.engine.tick().unwrap());
+    assert_eq!(due(&ward), []);
+    ward.live(24);
+    let [load, window] = [Job::Load, Job::Window].map(|job| job("conta_paciente".into()));
+    assert!(due(&ward).contains(&load) && !due(&ward).contains(&window));
+    ward.ok("pause --source tasy --until 20:00");
+    ward.live(7);
+    assert_eq!(due(&ward), []);
+    ward.live(1);
+    assert_eq!(due(&ward).iter().filter(|job| **job == window).count(), 1);
+}
+
+#[test]
+fn job_in_a_skipped_or_repeated_hour_runs_once() {
+    for (hour, first) in [(2, "2026-03-07 12:00"), (1, "2026-10-31 12:00")] {
+        let text = format!(
+            "[sources.s]\nurl = 'sqlite:s.db'\n[tables.t]\n[schedule]\ntimezone = 'America/New_York'\nwindow = '30 {hour} * * *'"
+        );
+        let config = Config::parse(&text, "highwater.toml".as_ref()).unwrap();
+        let times = std::iter::successors(Some(wall(first).and_utc()), |last| {
+            config.tables["t"].schedule.window.after(*last + TimeDelta::seconds(1), &config.zone)
+        });
+        let days: Vec<_> =
+            times.skip(1).take(3).map(|at| config.zone.wall(at).ordinal() - wall(first).ordinal()).collect();
+        assert_eq!(days, [1, 2, 3]);
+    }
+}
+
+#[test]
+fn dead_scheduler_makes_tables_overdue() {
+    let ward = Ward::new("2026-09-01 12:00", 5, 5);
+    ward.engine.tick().unwrap();
+    ward.engine.context.warehouse(Access::Write).unwrap().beat("a scheduler", false).unwrap();
+    let failing = |ward: &Ward| ward.run("status pessoa_fisica").json()["tables"][0]["failing_checks"].to_string();
+    assert_eq!(failing(&ward), "[]");
+    ward.clock.advance(TimeDelta::minutes(20));
+    assert_eq!(failing(&ward), "[\"overdue\"]");
+    assert!(ward.run("metrics").lines(&Default::default()).contains(&"highwater_scheduler_alive 0".into()));
+}
+
+const TABLE: &str = "[tables.t]\ncursor = 'at'\nbusiness_date = 'at'\n";
+
+/// Rows over six days, loaded, and then changed without a trace.
+fn silently_changed(lab: &mut Lab) {
+    lab.source
+        .run("CREATE TABLE t (id INTEGER PRIMARY KEY, n INTEGER, at TIMESTAMP NOT NULL); CREATE INDEX t_at ON t (at)");
+    for day in 1..=6 {
+        lab.source.run(&format!(
+            "INSERT INTO t SELECT i, 0, datetime('{}', '+' || (i % 1000) || ' minutes') FROM {}",
+            &days_ago(day)[..10],
+            series(day * 1000, day * 1000 + 499)
+        ));
+    }
+    lab.configure(TABLE);
+    lab.ok("load");
+    lab.source.run("UPDATE t SET n = 1");
+    lab.set_source("max_rows_per_second", 600);
+}
+
+fn window(lab: &Lab) -> serde_json::Value {
+    lab.ok("runs t --limit 1000").json["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .rfind(|run| run["kind"] == "window")
+        .cloned()
+        .unwrap_or_default()
+}
+
+#[test]
+fn sigterm_stops_serve_resumably_and_the_next_start_resumes() {
+    every_warehouse(|lab| {
+        silently_changed(lab);
+        lab.configure(&format!("{TABLE}schedule = {{ window = '1s' }}"));
+        let serve = lab.spawn("serve");
+        wait_until("a window has written", || window(lab)["updated"].as_u64() > Some(0));
+        serve.signal(Signal::TERM);
+        serve.wait().exits(0);
+        assert_eq!(window(lab)["status"], "interrupted");
+        lab.set_source("max_rows_per_second", 100_000);
+        lab.configure(TABLE);
+        let _serve = lab.spawn("serve");
+        wait_until("the same window has ended", || window(lab)["status"] == "ok");
+        lab.assert_same("t");
+    });
+}
+
+#[test]
+fn second_serve_finishes_the_window_of_one_that_is_killed() {
+    pairs(&[Engine::Sqlite], &[Engine::Postgres], |lab| {
+        silently_changed(lab);
+        lab.configure(&format!("{TABLE}schedule = {{ window = '1s' }}"));
+        let first = lab.spawn("serve");
+        wait_until("a window has written", || window(lab)["updated"].as_u64() > Some(0));
+        let second = lab.spawn("serve");
+        wait_until("the second is up", || second.stderr().contains("keeping"));
+        assert_eq!(window(lab)["status"], "running");
+        first.kill();
+        wait_until("the same window has ended", || window(lab)["status"] == "ok");
+        lab.assert_same("t");
+    });
+}
+
+#[test]
+fn changed_configuration_is_taken_up_and_a_broken_one_is_not() {
+    let mut lab = Lab::new(Engine::Sqlite, Engine::Sqlite);
+    lab.source.run(
+        "CREATE TABLE a (id INTEGER PRIMARY KEY); CREATE TABLE b (id INTEGER PRIMARY KEY); INSERT INTO b VALUES (1)",
+    );
+    lab.configure("[tables.a]\nschedule = { load = '1s' }");
+    let serve = lab.spawn("serve");
+    wait_until("a is loaded", || serve.stderr().contains("a: load ok"));
+    lab.configure("[tables.a]\ncursro = 'id'");
+    wait_until("the mistake is reported", || serve.stderr().contains("did you mean `cursor`"));
+    lab.source.run("INSERT INTO a VALUES (1)");
+    wait_until("a is still loaded", || serve.stderr().contains("a: load ok, +1"));
+    lab.configure("[tables.a]\n[tables.b]");
+    wait_until("b is loaded", || serve.stderr().contains("b: load ok, +1"));
+}
