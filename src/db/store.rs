@@ -80,6 +80,11 @@ pub trait Storage: Dialect {
     /// A member of the JSON object that a text column holds, as text.
     fn json_member(&self, column: &str, member: &str) -> String;
 
+    /// Joins each row so far to the row of `table`, called `t`, that has its key, by one look in the index each.
+    fn join_by_key(&self, table: &str, same_key: &str) -> String {
+        format!("LEFT JOIN {table} t ON {same_key}")
+    }
+
     /// The expression in a form that can be compared and grouped.
     fn comparable(&self, expression: String, _kind: &ColumnType) -> String {
         expression

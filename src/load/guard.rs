@@ -227,7 +227,7 @@ fn bring_in_line(
     }
     let layout = if takes_up { review.taken_up(stored, &wanted) } else { kept_up(stored, &wanted) };
     let is_redefined = takes_up && !(review.gone.is_empty() && review.drift.is_empty() && review.blockers.is_empty());
-    let was_emptied = state.rows > 0 && !warehouse.has_rows(name, &Predicate::True)?;
+    let was_emptied = state.rows > 0 && !warehouse.has_rows(&stored.target(name), &Predicate::True)?;
     (state.refusal, state.drift) = (None, if takes_up { Vec::new() } else { review.drift });
     if layout == *stored && !was_emptied {
         return Ok(layout);

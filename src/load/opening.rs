@@ -234,7 +234,7 @@ impl Slicer<'_, '_> {
                 self.turn.warehouse.rows_by_day(&target.name, Period::since(taken_at.date()))?.into_keys().next_back();
             // A later day's snapshot means that the clock went back, and this day is past.
             let replaces = self.run.checkpoint.task == Task::Load { replace: true } && newest <= Some(taken_at.date());
-            if !replaces && self.turn.warehouse.has_rows(&target.name, &today)? {
+            if !replaces && self.turn.warehouse.has_rows(target, &today)? {
                 self.run.checkpoint.advance(None);
                 return self.save();
             }

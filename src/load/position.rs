@@ -171,7 +171,7 @@ pub fn changed(table: &Anchors, of_parent: bool, last: Option<&Position>, now: &
             table.cursors.iter().map(|cursor| Predicate::Null(cursor.column.source.clone())).collect(),
         ));
     }
-    Predicate::Any(ways)
+    Predicate::Rare(Predicate::Any(ways).into())
 }
 
 /// The position after an incremental load, whose watermarks never go back.

@@ -12,7 +12,7 @@ use super::worker::{Turn, Worker};
 use crate::config::TableConfig;
 use crate::data::{Period, Zone, text};
 use crate::sql::Expr;
-use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, TableState, Warehouse};
+use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, Sieve, TableState, Warehouse};
 use crate::{Error, Kind, Result};
 
 /// How many runs of a table can wait to be resumed.
@@ -354,8 +354,10 @@ impl Run {
 /// Sizes the next slice from how long this one took.
 fn resize_slices(turn: &Turn, checkpoint: &mut Checkpoint, took: std::time::Duration) {
     if let Some(wanted) = turn.context.pace.slice_time {
+        // Where rows are stored already, a slice should fit the sieve, with room for an estimate that is off.
+        let most = if checkpoint.scope_rows > 0 { Sieve::MOST_ROWS * 3 / 4 } else { u64::from(u32::MAX) };
         let growth = (wanted.as_secs_f64() / took.as_secs_f64().max(1e-3)).clamp(0.1, 8.0);
-        checkpoint.slice_rows = ((checkpoint.slice_rows as f64 * growth) as u64).clamp(1, 3_000_000);
+        checkpoint.slice_rows = ((checkpoint.slice_rows as f64 * growth) as u64).clamp(1, most);
     }
 }
 

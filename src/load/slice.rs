@@ -15,7 +15,7 @@ use crate::Result;
 use crate::data::{Batch, Wall};
 use crate::sql::Select;
 use crate::warehouse::{
-    ChangeSet, Comparison, Counts, KEYS, RawSample, STAGE, TableState, Tally, Target, Unit, Warehouse,
+    ChangeSet, Comparison, Counts, KEYS, RawSample, STAGE, Sieve, TableState, Tally, Target, Unit, Warehouse,
 };
 
 /// Writing straight into SQLite holds its one write lock, which is given back if the source takes longer than this.
@@ -61,17 +61,17 @@ impl Slicer<'_, '_> {
                     .map(|(at, clock)| Highest::new(at, mark, cursor, rigor, clock)),
             );
         }
-        let goes_straight = run.mode.writes()
-            && slice.is_exhaustive
-            && target.unit == Unit::Row
-            && definition.key_is_unique()
-            && state.feeds.is_empty()
-            && !run.checkpoint.must_stage
-            && slice
-                .scope
-                .as_ref()
-                .map_or(Ok(true), |scope| warehouse.has_rows(&target.name, scope))
-                .map(|has_rows| !has_rows)?;
+        let is_plain = target.unit == Unit::Row && definition.key_is_unique();
+        let may_go_straight =
+            run.mode.writes() && slice.is_exhaustive && state.feeds.is_empty() && !run.checkpoint.must_stage;
+        let scope = slice.scope.as_ref().filter(|_| is_plain);
+        let goes_straight = match scope.filter(|_| may_go_straight) {
+            Some(scope) => !warehouse.has_rows(target, scope)?,
+            None => false,
+        };
+        // Rows leave quarantine and the hold by being staged, changed or not.
+        let may_sieve = !goes_straight && state.quarantined == 0 && state.held == 0;
+        let mut sieve = scope.filter(|_| may_sieve).map(|scope| warehouse.sieve(target, scope)).transpose()?.flatten();
 
         warehouse.open_stage(target)?;
         session.ask(|source| source.snapshot(true))?;
@@ -87,7 +87,7 @@ impl Slicer<'_, '_> {
         };
         pump(session, &definition.select(slice.rows.clone()), control, &mut refine, |inlet| match goes_straight {
             true => write_straight(warehouse, target, state, run, inlet),
-            false => copy_all(warehouse, STAGE, target, inlet),
+            false => copy_all(warehouse, STAGE, target, inlet, sieve.as_mut()),
         })?;
         session.ask(|source| source.snapshot(false))?;
 
@@ -98,10 +98,15 @@ impl Slicer<'_, '_> {
             }
         }
         let comparison = Comparison {
-            staged: if goes_straight { 0 } else { refiner.read - refiner.rejects.count },
+            staged: if goes_straight {
+                0
+            } else {
+                refiner.read - refiner.rejects.count - sieve.as_ref().map_or(0, |sieve| sieve.matched)
+            },
             rejects: refiner.rejects,
             scope: slice.scope.as_ref().filter(|_| !goes_straight),
             scope_is_exact: slice.scope_is_exact,
+            sieve,
             may_repeat: !definition.key_is_unique(),
             is_exhaustive: slice.is_exhaustive,
             names_groups: slice.parents.is_some() || target.unit == Unit::Whole,
@@ -150,12 +155,21 @@ impl Staged {
     }
 }
 
-fn copy_all(warehouse: &mut Warehouse, table: &str, target: &Target, inlet: &mut Inlet) -> Result<()> {
-    if inlet.has_more() {
-        warehouse.copy_in(table, &target.columns, &mut |batch| Ok(inlet.next(batch, None)))
-    } else {
-        Ok(())
+fn copy_all(
+    warehouse: &mut Warehouse,
+    table: &str,
+    target: &Target,
+    inlet: &mut Inlet,
+    mut sieve: Option<&mut Sieve>,
+) -> Result<()> {
+    if !inlet.has_more() {
+        return Ok(());
     }
+    warehouse.copy_in(table, &target.columns, &mut |batch| {
+        let has_next = inlet.next(batch, None);
+        sieve.iter_mut().filter(|_| has_next).for_each(|sieve| sieve.strain(batch));
+        Ok(has_next)
+    })
 }
 
 /// The shortcut into an empty scope. Rows may commit ahead of their checkpoint, which is safe: they merge by key.
@@ -212,7 +226,7 @@ fn read_parents(
     pump(session, parents, control, &mut refine, |inlet| {
         if target.unit == Unit::Group {
             warehouse.open_keys(target)?;
-            return copy_all(warehouse, KEYS, &keys, inlet);
+            return copy_all(warehouse, KEYS, &keys, inlet, None);
         }
         while inlet.next(&mut Batch::default(), None) {}
         Ok(())

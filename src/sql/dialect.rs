@@ -37,6 +37,11 @@ pub trait Dialect: Send + Sync {
         None
     }
 
+    /// What goes before and after a comparison to tell the planner that it is rarely true.
+    fn rarely(&self) -> [&'static str; 2] {
+        ["", ""]
+    }
+
     /// A column in a select list.
     fn output(&self, name: String, _column: &Column) -> String {
         name
@@ -67,11 +72,12 @@ pub struct Sql<'a> {
     pub dialect: &'a dyn Dialect,
     pub text: String,
     pub binds: Vec<Bind>,
+    pub(super) expects_few: bool,
 }
 
 impl<'a> Sql<'a> {
     pub fn new(dialect: &'a dyn Dialect) -> Self {
-        Self { dialect, text: String::new(), binds: Vec::new() }
+        Self { dialect, text: String::new(), binds: Vec::new(), expects_few: false }
     }
 
     pub fn push(&mut self, text: &str) -> &mut Self {
@@ -86,9 +92,10 @@ impl<'a> Sql<'a> {
     }
 
     pub fn compare(&mut self, column: &Column, operator: &str, value: Value) -> &mut Self {
-        self.text += &format!("{} {operator} ", quote(&column.name));
+        let [before, after] = if self.expects_few { self.dialect.rarely() } else { ["", ""] };
+        self.text += &format!("{before}{} {operator} ", quote(&column.name));
         self.dialect.value(self, column, value);
-        self
+        self.push(after)
     }
 
     pub fn values(&self) -> Vec<Value> {

@@ -54,6 +54,8 @@ pub enum Predicate {
     Any(Vec<Predicate>),
     /// True also where the condition is unknown.
     Not(Box<Predicate>),
+    /// Few rows meet it, which a planner cannot know of a range that is open at one end.
+    Rare(Box<Predicate>),
     /// A condition from the configuration, or one that highwater spelt itself.
     Raw(String),
     Null(Column),
@@ -101,6 +103,11 @@ impl Predicate {
             Self::Not(inner) => {
                 inner.write(sql.push("CASE WHEN "));
                 sql.push(" THEN 1 ELSE 0 END = 0");
+            }
+            Self::Rare(inner) => {
+                let outer = std::mem::replace(&mut sql.expects_few, true);
+                inner.write(sql);
+                sql.expects_few = outer;
             }
             // The line end closes a trailing `--` comment.
             Self::Raw(text) if text.contains("--") => _ = sql.push(&format!("({text}\n)")),

@@ -1,6 +1,7 @@
 //! Compares a staged slice with its table, and applies the difference. Unchanged rows and groups are left alone.
 
 use super::quarantine::REJECTS;
+use super::sieve::{Sieve, UNMATCHED};
 use super::stage::{KEYS, STAGE};
 use super::target::differs;
 use super::{Counts, Rejects, TableState, Tally, Target, Unit, Warehouse, figures};
@@ -23,6 +24,8 @@ pub struct Comparison<'a> {
     pub scope: Option<&'a Predicate>,
     /// Whether the two databases surely agree on which rows are in the scope.
     pub scope_is_exact: bool,
+    /// What kept the unchanged rows out of the stage, if anything did.
+    pub sieve: Option<Sieve>,
     pub may_repeat: bool,
     /// Whether the read returned every row of each key that it returned.
     pub is_exhaustive: bool,
@@ -57,24 +60,36 @@ impl Warehouse {
         };
         let Some(scope) = slice.scope else { return Ok(change) };
 
-        let (table, keys, (inside, parameters)) = (target.table(), target.key_list(), self.condition(scope));
-        let count = format!("SELECT COUNT(*) FROM {table} WHERE {inside}");
-        change.scope_rows = self.number(&count, &parameters)?;
+        change.scope_rows = match &slice.sieve {
+            Some(sieve) => sieve.scope_rows,
+            None => self.count_where(target, scope, "")?,
+        };
         // Counting shows that nothing is absent far sooner than looking does.
-        let mut accounted = 0;
+        let mut accounted = slice.sieve.as_ref().map_or(0, |sieve| sieve.matched);
         if slice.scope_is_exact && target.unit == Unit::Row {
-            accounted = staged - counts.changed();
-            if counts.updated > 0 {
-                accounted += self.number(&format!("{count} AND {}", target.key_in(CHANGES)), &parameters)?;
-            }
+            accounted += staged - counts.changed();
         }
-        if change.scope_rows != accounted {
-            let refused = if rejected > 0 { format!("EXCEPT SELECT {keys} FROM {REJECTS}") } else { String::new() };
-            let query =
-                format!("SELECT {keys} FROM {table} WHERE {inside} EXCEPT SELECT {keys} FROM {STAGE} {refused}");
-            change.absent = self.derive_keys(target, ABSENT, &query, &parameters)?;
+        if counts.updated > 0 && change.scope_rows != accounted {
+            accounted += self.count_where(target, scope, &format!("AND {}", target.key_in(CHANGES)))?;
         }
+        if change.scope_rows == accounted {
+            return Ok(change);
+        }
+        let (keys, (inside, mut parameters)) = (target.key_list(), self.condition(scope));
+        let mut stored = format!("{} WHERE {inside}", target.table());
+        if let Some(sieve) = slice.sieve {
+            self.stage_unmatched(target, scope, sieve)?;
+            (stored, parameters) = (UNMATCHED.into(), Vec::new());
+        }
+        let refused = if rejected > 0 { format!("EXCEPT SELECT {keys} FROM {REJECTS}") } else { String::new() };
+        let query = format!("SELECT {keys} FROM {stored} EXCEPT SELECT {keys} FROM {STAGE} {refused}");
+        change.absent = self.derive_keys(target, ABSENT, &query, &parameters)?;
         Ok(change)
+    }
+
+    pub(super) fn count_where(&mut self, target: &Target, scope: &Predicate, more: &str) -> Result<u64> {
+        let (inside, parameters) = self.condition(scope);
+        self.number(&format!("SELECT COUNT(*) FROM {} WHERE {inside} {more}", target.table()), &parameters)
     }
 
     fn compare_rows(&mut self, target: &Target) -> Result<Counts> {
@@ -88,9 +103,8 @@ impl Warehouse {
         let flags = ["1 = 0".into(), recounted, differs(&target.cursor, value)];
         let flags = flags.map(|condition| format!("CASE WHEN {is_new} OR {condition} THEN 1 ELSE 0 END")).join(", ");
         let query = format!(
-            "SELECT s.*, {flags} FROM {STAGE} s LEFT JOIN {} t ON {} WHERE {is_new} OR {}",
-            target.table(),
-            target.same_key(),
+            "SELECT s.*, {flags} FROM {STAGE} s {} WHERE {is_new} OR {}",
+            storage.join_by_key(&target.table(), &target.same_key()),
             differs(target.non_key(), value),
         );
         let columns = target.columns.iter().cloned().chain(FLAGS.map(|flag| Column::new(flag, ColumnType::Integer)));
@@ -192,10 +206,11 @@ impl Warehouse {
         self.add_figures(target, tally)
     }
 
-    pub fn has_rows(&mut self, table: &str, scope: &Predicate) -> Result<bool> {
+    pub fn has_rows(&mut self, target: &Target, scope: &Predicate) -> Result<bool> {
         let one = crate::sql::Expr::Raw("1".into(), ColumnType::Integer);
-        let first =
-            Select { take: Some(Take::First(1)), ..Select::new(&Relation::named(table), vec![one], scope.clone()) };
+        // In the key's order, or a planner may scan in the hope of an early hit.
+        let (descending, take) = (target.key.clone(), Some(Take::First(1)));
+        let first = Select { descending, take, ..Select::new(&target.relation(), vec![one], scope.clone()) };
         Ok(!self.rows(&first)?.is_empty())
     }
 

@@ -10,6 +10,9 @@ pub const STAGE: &str = "_hw_stage";
 /// The keys that the slice asked for, each with its text where it came from the bookkeeping.
 pub const KEYS: &str = "_hw_keys";
 
+/// A planner takes a table that it knows nothing about for about this size.
+const FEW_ROWS: u64 = 1000;
+
 pub(super) fn text_column(name: &str) -> Column {
     Column::new(name, ColumnType::Text)
 }
@@ -39,7 +42,10 @@ impl Warehouse {
     }
 
     pub(super) fn analyze(&mut self, target: &Target, name: &str, rows: u64) -> Result<()> {
-        self.storage.analyze(name, &target.key).filter(|_| rows > 0).map_or(Ok(()), |script| self.store.script(&script))
+        self.storage
+            .analyze(name, &target.key)
+            .filter(|_| rows > FEW_ROWS)
+            .map_or(Ok(()), |script| self.store.script(&script))
     }
 
     pub fn open_stage(&mut self, target: &Target) -> Result<()> {

@@ -20,13 +20,12 @@ use crate::db::{Feed, Interrupt};
 use crate::sql::Select;
 use crate::{Error, Kind, Result};
 
-/// Text output depends on these, so they are pinned. The check interval frees a killed client's locks at once.
+/// Text output depends on these, so they are pinned.
 const SETTINGS: &str = "SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres; SET TimeZone = UTC; \
      SET extra_float_digits = 3; SET bytea_output = hex; SET standard_conforming_strings = on; \
-     SELECT set_config(name, value, false) FROM pg_settings JOIN (VALUES ('jit', 'off'), \
-       ('client_connection_check_interval', CASE WHEN version() ~ 'Visual C|mingw' THEN '0' ELSE '100' END), \
-       ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '3')) \
-       wanted (name, value) USING (name)";
+     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET jit = off";
+/// Frees a killed client's locks at once. Servers before 14, and those on Windows, refuse it.
+const CHECK_INTERVAL: &str = "SET client_connection_check_interval = 100";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Link {
@@ -94,6 +93,7 @@ impl Link {
         });
         let link = Self { client, runtime, timeout: database.timeout, interrupt, zone };
         link.script(SETTINGS)?;
+        _ = link.script(CHECK_INTERVAL);
         if unchecked {
             link.script("SET client_encoding = SQL_ASCII")?;
         }

@@ -121,6 +121,11 @@ impl Storage for Postgres {
         format!("(replace({column}, '\\u0000', '\\ufffd')::json ->> {})", escape_literal(member))
     }
 
+    fn join_by_key(&self, table: &str, same_key: &str) -> String {
+        // Left to itself, the planner hashes the whole table for each slice.
+        format!("LEFT JOIN LATERAL (SELECT * FROM {table} t WHERE {same_key} OFFSET 0) t ON true")
+    }
+
     fn comparable(&self, expression: String, kind: &ColumnType) -> String {
         // json has no equality, and an interval's takes 1 day for 24 hours.
         if matches!(kind, ColumnType::Native(_)) { format!("{expression}::text") } else { expression }

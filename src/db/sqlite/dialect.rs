@@ -61,7 +61,11 @@ impl Dialect for Sqlite {
     fn unordered(&self, column: &Column) -> Option<String> {
         // What sorts before any real date: numbers, empty text, and days like 05/01/2026.
         let name = quote(&column.name);
-        Some(format!("({name} < '0' OR {name} >= '01' AND {name} < '1700')"))
+        Some(format!("(likelihood({name} < '0', 1e-6) OR likelihood({name} >= '01', 1e-6) AND {name} < '1700')"))
+    }
+
+    fn rarely(&self) -> [&'static str; 2] {
+        ["likelihood(", ", 1e-6)"]
     }
 
     fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String {
