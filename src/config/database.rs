@@ -86,8 +86,21 @@ impl Password {
             Self::None => None,
             Self::InUrl(password) => Some(password.clone()),
             Self::Env(name) => Some(std::env::var(name).map_err(|_| unset(name))?.into()),
-            Self::File(path) => Some(super::read_text(path)?.trim_end_matches(['\r', '\n']).into()),
+            Self::File(path) => Some(first_line(path)?),
         })
+    }
+}
+
+/// What is doubtful is not tried: a wrong password counts towards locking the account.
+fn first_line(path: &Path) -> Result<SecretString> {
+    let problem = |what: &str, mend: &str| Err(Error::config(format!("{} {what}", path.display())).then(mend));
+    match super::read_text(path)?.split(['\r', '\n']).next().unwrap_or_default() {
+        "" => problem("has nothing on its first line", "put the password there"),
+        line if line != line.trim() => problem(
+            "has a space before or after the password",
+            "remove it; a password that really begins or ends so needs `password_env`",
+        ),
+        line => Ok(line.into()),
     }
 }
 

@@ -83,6 +83,10 @@ impl Config {
         let locale =
             root.get("locale", |item| item.parsed(Locale::named, "use \"pt-BR\" or \"iso\""))?.unwrap_or_default();
         let sources = root.each("sources", SourceConfig::read)?;
+        if sources.is_empty() && root.item("tables").is_none() {
+            return Err(Error::config(format!("{} has no source and no tables", path.display()))
+                .then("restore it, or remove it and run `highwater init URL`"));
+        }
         let routine = root.section("schedule", &[schedule::KEYS, &["timezone", "heartbeat_url"]].concat())?;
         let defaults = table::Defaults {
             locale,

@@ -46,11 +46,14 @@ pub(super) fn read_models(
     })?;
     let models = root.each("models", |name, item| {
         let section = item.section(&["sql", "file", "command", "depends_on", "timeout", "every"])?;
-        let query = |text: String| Build::Sql(text.replace("\r\n", "\n").trim().into());
+        let query = |item: &Item, text: String| match text.replace("\r\n", "\n").replace('\r', "\n").trim() {
+            "" => Err(item.place.error("the model's query is empty").then("write a SELECT there")),
+            text => Ok(Build::Sql(text.into())),
+        };
         let build = match section.one_of(&["sql", "file", "command"])? {
             Some(item) if item.key == "command" => Build::Command(item.text()?),
-            Some(item) if item.key == "sql" => query(item.text()?),
-            Some(item) => query(super::read_text(&item.path()?).map_err(|error| item.locate(error))?),
+            Some(item) if item.key == "sql" => query(&item, item.text()?)?,
+            Some(item) => query(&item, super::read_text(&item.path()?).map_err(|error| item.locate(error))?)?,
             None => {
                 return Err(section.place.error("nothing builds this model").then("add `sql`, `file` or `command`"));
             }

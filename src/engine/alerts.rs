@@ -68,6 +68,12 @@ fn problems(overview: &Overview) -> BTreeMap<String, Option<String>> {
         let is_echo = check.check == CheckName::Schema
             && overview.table(&check.table).is_some_and(|table| table.state.refusal.is_some());
         let problem = match check.status {
+            // A scheduler that is dead or behind is one event, however many tables it leaves waiting.
+            Verdict::Fail if check.check == CheckName::Overdue => {
+                all.entry("the schedule".into())
+                    .or_insert_with(|| Some(format!("{}: {}", check.table, check.message())));
+                continue;
+            }
             Verdict::Fail if is_down || check.outage.is_some() || is_echo => None,
             Verdict::Fail if check.is_private => Some("it failed; `highwater status` says why".into()),
             Verdict::Fail => Some(check.message()),

@@ -29,6 +29,9 @@ impl Engine {
             by: None,
         };
         match &request.command {
+            Command::Load { .. } if config.tables.is_empty() => {
+                Err(Error::config("the configuration has no tables").then("add one, like [tables.NAME]"))
+            }
             Command::Load { tables, replace, deletes } => {
                 let order = |table| targets::order(table, Task::Load { replace: *replace }, &options(deletes, false));
                 self.run(request, targets::chosen(config, tables)?.into_iter().map(order).collect())
@@ -128,7 +131,7 @@ impl Engine {
     fn cancel(&self, request: &Request, id: i64) -> Result<Report> {
         let run = known_run(&mut self.context.warehouse(Access::Read)?, id)?;
         if run.status != RunStatus::Running {
-            return Err(Error::usage(format!("run {id} is not running: it is {}", run.status))
+            return Err(Error::usage(format!("run {id} is not running: it ended {}", run.status))
                 .then("`highwater status` shows the runs under way"));
         }
         let (mut warehouse, began) = (self.context.warehouse(Access::Write)?, Instant::now());

@@ -24,7 +24,8 @@ impl Engine {
         let mut repairs = Vec::new();
         if *repair {
             let options = Options { allow_deletes: deletes.allow_deletes, ..Options::default() };
-            repairs = self.run_all(self.worker(request)?, vec![targets::order(table, task, &options)]);
+            repairs =
+                self.run_all(self.worker(request)?, targets::repairs(&self.context.config, table, &task, &options));
             if let Some(error) =
                 repairs.iter().filter(|run| run.status != RunStatus::Held).find_map(|run| run.error.clone())
             {

@@ -98,6 +98,7 @@ impl Engine {
             .chain(config.feeds.keys().cloned().map(Job::Feed));
 
         let (mut agenda, mut first_seen, unloaded) = (Agenda::default(), Vec::new(), TableState::default());
+        let mut waiting = Vec::new();
         for job in jobs {
             let Some(table) = self.table_of(&job).filter(|table| pauses.on(table).is_none()) else { continue };
             let state = states.get(&table.name).unwrap_or(&unloaded);
@@ -127,9 +128,14 @@ impl Engine {
             let source = config.source_of(table);
             let is_busy = source.is_busy(source.zone.as_ref().map_or(wall, |zone| zone.wall(now)).time());
             match due.filter(|_| !(rests || can_wait && is_busy)) {
-                Some(due) if due <= now => if is_long { &mut agenda.long } else { &mut agenda.quick }.push(job),
+                Some(due) if due <= now => waiting.push((due, is_long, job)),
                 later => agenda.next = agenda.next.into_iter().chain(later).min(),
             }
+        }
+        // The longest due first, or the last tables would starve whenever a round takes longer than its interval.
+        waiting.sort_by_key(|(due, _, job)| (!matches!(job, Job::Resume(..)), *due));
+        for (_, is_long, job) in waiting {
+            if is_long { agenda.long.push(job) } else { agenda.quick.push(job) }
         }
         if !first_seen.is_empty() {
             let record = JobRecord { last: now, retry_at: None, run: None };

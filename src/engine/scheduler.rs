@@ -45,7 +45,7 @@ struct Watch {
 /// Runs until the engine closes and the jobs under way have ended, or `stop` is set and they have.
 pub async fn keep_routine(engines: watch::Receiver<Engine>, mut stop: watch::Receiver<bool>, changed: Arc<Notify>) {
     let (lanes, mut tasks) = ([(); 2].map(|()| Arc::<Mutex<Lane>>::default()), JoinSet::new());
-    let (mut watch, mut reviewed_at) = (Watch::default(), Instant::default());
+    let (mut watch, mut reviewed_at) = (Watch::default(), engines.borrow().context.now());
     let current = || {
         let mut engine = engines.borrow().clone();
         engine.context.actor = format!("schedule ({})", engine.context.actor);

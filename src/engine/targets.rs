@@ -78,6 +78,11 @@ pub fn windows(context: &Context, names: &[String], days: &Days, options: &Optio
     with_children(config, &tables).map(ordered).collect()
 }
 
+/// A window on a table and its children, over a period or over all their rows.
+pub fn repairs(config: &Config, table: &TableConfig, task: &Task, options: &Options) -> Vec<Order> {
+    with_children(config, &[table]).map(|(table, _)| order(table, task.clone(), options)).collect()
+}
+
 pub fn reloads(config: &Config, names: &[String], matching: Option<&str>, options: &Options) -> Result<Vec<Order>> {
     let tables = chosen(config, names)?;
     let ordered = |(table, owners): (_, Vec<&TableConfig>)| {

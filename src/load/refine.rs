@@ -17,6 +17,9 @@ const SAMPLE_VALUES: usize = 2400;
 const SAMPLE_ROWS: usize = 50;
 const SAMPLE_CHARS: usize = 100;
 
+/// The largest value that is stored. A row is held in memory a few times over on its way.
+const LARGEST_VALUE: usize = 256 << 20;
+
 pub struct Refiner<'a> {
     definition: &'a Definition,
     target: &'a Target,
@@ -127,6 +130,13 @@ impl<'a> Refiner<'a> {
         let mut refuse = |row: usize, why: &dyn std::fmt::Display, spoils_key: bool| {
             verdicts[row].get_or_insert_with(|| (format!("{name} {why}"), true)).1 &= !spoils_key;
         };
+        for row in rows.clone().filter(|_| batch.bytes().len() > LARGEST_VALUE).collect::<Vec<_>>() {
+            if matches!(batch.row(row).get(column), Cell::Text(value) | Cell::Bytes(value) if value.len() > LARGEST_VALUE)
+            {
+                refuse(row, &"is over the limit of 256 MB", false);
+                batch.set(row, column, Cell::Null);
+            }
+        }
         for row in rows.clone().filter(|_| !field.clean.is_empty()) {
             if let Cell::Text(text) = batch.row(row).get(column) {
                 text.clone_into(scratch);

@@ -167,14 +167,12 @@ impl Run {
             let Some(theirs) = warehouse.checkpoint::<Checkpoint>(earlier.id)? else { continue };
             // This run has the lock of its kind, so no other of that kind is alive.
             let is_live = earlier.status == RunStatus::Running && !self.locks.contains(&earlier.lock());
-            let is_needed = is_load && !state.is_complete && theirs.is_whole && theirs.epoch == state.epoch;
+            let has_place = !matches!(theirs.steps.front(), Some(Step::Plan | Step::Whole));
+            let is_needed =
+                is_load && !state.is_complete && theirs.is_whole && has_place && theirs.epoch == state.epoch;
             if is_needed && is_live && state.position.is_none() {
                 return Err(already_running(warehouse, &earlier.lock()));
-            } else if is_needed
-                && !is_live
-                && self.tracker.record.id == 0
-                && self.table.strategy != crate::config::Strategy::Snapshot
-            {
+            } else if is_needed && !is_live {
                 earlier.actor.clone_from(&self.tracker.record.actor);
                 self.locks.push(earlier.lock());
                 self.tracker.record = earlier;

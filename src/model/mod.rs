@@ -12,6 +12,9 @@ use crate::shell::Shell;
 use crate::warehouse::{Layout, Lock, Record, TableState, Warehouse, not_ours};
 use crate::{Error, Kind, Result};
 
+/// How soon a build that failed is tried again with nothing changed.
+const RETRY_AFTER: chrono::TimeDelta = chrono::TimeDelta::minutes(5);
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModelState {
     pub built_at: Option<Instant>,
@@ -22,6 +25,8 @@ pub struct ModelState {
     /// What the last good build was made by, and from: each input's count of changes or builds.
     recipe: i64,
     inputs: BTreeMap<String, u64>,
+    /// The same of the last build that failed, as one number.
+    failed_on: Option<i64>,
 }
 
 impl Record for ModelState {
@@ -135,7 +140,12 @@ fn refresh_one(
         }
         _ => {}
     }
-    let counts = model.depends_on.iter().filter_map(|name| Some((name.clone(), inputs.count(name)?))).collect();
+    let counts: BTreeMap<_, _> =
+        model.depends_on.iter().filter_map(|name| Some((name.clone(), inputs.count(name)?))).collect();
+    let attempt = Some(crate::db::digest(&format!("{} {counts:?}", recipe(model))));
+    if !is_forced && last.failed_on == attempt && last.tried_at.is_some_and(|tried| now < tried + RETRY_AFTER) {
+        return Ok(None);
+    }
     let mut next = ModelState {
         built_at: Some(now),
         tried_at: Some(now),
@@ -144,6 +154,7 @@ fn refresh_one(
         builds: last.builds + 1,
         recipe: recipe(model),
         inputs: counts,
+        failed_on: None,
     };
     let outcome = match &model.build {
         Build::Command(command) => {
@@ -165,7 +176,10 @@ fn refresh_one(
         Ok(()) => report("ok", next.rows, None),
         Err(_) if control.is_cancelled() => report("cancelled", None, None),
         Err(error) => {
-            warehouse.put(&model.name, &ModelState { tried_at: Some(now), error: Some(error.clone()), ..last })?;
+            warehouse.put(
+                &model.name,
+                &ModelState { tried_at: Some(now), error: Some(error.clone()), failed_on: attempt, ..last },
+            )?;
             report("failed", None, Some(error.to_string()))
         }
     }

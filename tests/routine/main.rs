@@ -9,6 +9,8 @@ mod crashes;
 mod feeds;
 mod hospital;
 mod inputs;
+mod manual;
 mod models;
 mod reconcile;
 mod schedule;
+mod stored;

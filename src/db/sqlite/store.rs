@@ -49,6 +49,8 @@ impl SqliteStore {
                     .when(|error| error.kind == Kind::Busy)
                     .call()?;
             }
+            // The log's two files stay, emptied: without them, nobody could read from a folder that they may not write.
+            link.0.file_control(None::<&str>, rusqlite::FileControl::PersistWal(&mut 1))?;
             link.0.execute_batch(SETTINGS)?;
             Ok(Self { link, folder: Folder::beside(path.canonicalize()?) })
         };
