@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::activity::StopRequest;
-use super::runs::{Order, Work};
+use super::runs::Order;
 use super::{Engine, targets};
 use crate::check::{self, Acks, Check, Verdict};
 use crate::command::{Command, Report, Request};
@@ -26,7 +26,7 @@ impl Engine {
         let options = |deletes: &crate::command::Deletes, is_dry| Options {
             allow_deletes: deletes.allow_deletes,
             is_dry,
-            by: None,
+            ..Options::default()
         };
         match &request.command {
             Command::Load { .. } if config.tables.is_empty() => {
@@ -101,16 +101,9 @@ impl Engine {
 
     fn resumptions(&self, id: Option<i64>, options: &Options) -> Result<Vec<Order>> {
         let (config, mut warehouse) = (&self.context.config, self.context.warehouse(Access::Read)?);
-        let order = |run: RunRecord| {
-            Ok(Order {
-                table: config.table(&run.table)?.clone(),
-                work: Work::Resume(run.into()),
-                options: options.clone(),
-            })
-        };
         if let Some(id) = id {
             return match known_run(&mut warehouse, id)? {
-                run if run.has_checkpoint => order(run).map(|order| vec![order]),
+                run if run.has_checkpoint => self.resumption(&mut warehouse, run, options),
                 run if run.status == RunStatus::Ok => {
                     Err(Error::usage(format!("run {id} has finished")).then("`highwater runs` lists the runs"))
                 }
@@ -120,12 +113,8 @@ impl Engine {
         }
         let mut runs = warehouse.unfinished_runs(None)?;
         runs.retain(|run| run.is_resumable() && (run.status != RunStatus::Held || options.allow_deletes));
-        config
-            .tables
-            .keys()
-            .filter_map(|table| runs.iter().find(|run| run.table == *table).cloned())
-            .map(order)
-            .collect()
+        let newest = config.tables.keys().filter_map(|table| runs.iter().find(|run| run.table == *table).cloned());
+        Ok(newest.map(|run| self.resumption(&mut warehouse, run, options)).collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn cancel(&self, request: &Request, id: i64) -> Result<Report> {

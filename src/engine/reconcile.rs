@@ -63,7 +63,7 @@ impl Engine {
         let task = self.sweep(table, period)?;
         let dated_by = if let Task::Window { by, .. } = &task { by.first().cloned() } else { None };
         if !quick {
-            let options = Options { allow_deletes: true, is_dry: true, by: by.map(Into::into) };
+            let options = Options { allow_deletes: true, is_dry: true, by: by.map(Into::into), ..Options::default() };
             let order: Order = targets::order(table, task, &options);
             if let Some(error) =
                 self.drive(worker, &order, self.activity.enter(&self.context, false), &Outages::default()).error

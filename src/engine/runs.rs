@@ -11,19 +11,21 @@ use crate::check::{self, Acks};
 use crate::config::TableConfig;
 use crate::db::Access;
 use crate::load::{Control, Options, Reconciled, Run, Task, Worker};
-use crate::warehouse::{RunRecord, RunStatus, Warehouse};
+use crate::warehouse::{RunKind, RunRecord, RunStatus, Warehouse};
 use crate::{Error, Result, feed, lock, model};
 
 /// How often a passing fault is retried with no slice committed in between.
 const RETRIES: usize = 3;
 const MOST_WORKERS: usize = 4;
 
+#[derive(Clone)]
 pub struct Order {
     pub table: TableConfig,
     pub work: Work,
     pub options: Options,
 }
 
+#[derive(Clone)]
 pub enum Work {
     Start(Task),
     Resume(Box<RunRecord>),
@@ -47,10 +49,9 @@ impl Engine {
             (Mutex::new(VecDeque::from_iter(families.into_values())), Mutex::new(Vec::new()), Outages::default());
         let work = |mut worker: Worker| {
             while let Some(family) = { lock(&queue).pop_front() } {
-                for (index, order) in family.into_iter().take_while(|_| !self.activity.is_closing()) {
-                    let record = self.carry_out(&mut worker, order, &outages);
-                    lock(&done).push((index, record));
-                }
+                let (places, orders): (Vec<usize>, Vec<&Order>) = family.into_iter().unzip();
+                let records = self.run_family(&mut worker, &orders, &outages);
+                lock(&done).extend(places.into_iter().zip(records));
             }
             worker
         };
@@ -68,6 +69,41 @@ impl Engine {
         let mut done = std::mem::take(&mut *lock(&done));
         done.sort_by_key(|(index, _)| *index);
         done.into_iter().map(|(_, record)| record).collect()
+    }
+
+    /// One family's runs, parents first. To stop one is to stop those after it, and to resume it brings them back.
+    pub(super) fn run_family(&self, worker: &mut Worker, orders: &[&Order], outages: &Outages) -> Vec<RunRecord> {
+        let follower = |order: &&Order| match &order.work {
+            Work::Start(task) if task.kind() != RunKind::Load => Some((order.table.name.clone(), task.clone())),
+            _ => None,
+        };
+        let mut records: Vec<RunRecord> = Vec::new();
+        for (index, order) in orders.iter().enumerate() {
+            let was_stopped =
+                records.last().is_some_and(|run| run.status == RunStatus::Cancelled && run.kind != RunKind::Load);
+            if was_stopped || self.activity.is_closing() {
+                break;
+            }
+            let mut order = (*order).clone();
+            order.options.followers = orders[index + 1..].iter().filter_map(follower).collect();
+            records.push(self.carry_out(worker, &order, outages));
+        }
+        records
+    }
+
+    /// The orders that continue a run, and then read the tables that were to follow it.
+    pub(super) fn resumption(
+        &self,
+        warehouse: &mut Warehouse,
+        run: RunRecord,
+        options: &Options,
+    ) -> Result<Vec<Order>> {
+        let config = &self.context.config;
+        let order = |table: &TableConfig, work| Order { table: table.clone(), work, options: options.clone() };
+        let followers = Run::followers(warehouse, &run)?.into_iter();
+        let followers =
+            followers.filter_map(|(table, task)| Some(order(config.tables.get(&table)?, Work::Start(task))));
+        Ok([order(config.table(&run.table)?, Work::Resume(run.into()))].into_iter().chain(followers).collect())
     }
 
     /// One run, from its start to its checks.

@@ -264,11 +264,9 @@ impl Engine {
             return Ok(false);
         }
         let began = run.started_at;
-        let record = self.carry_out(
-            worker,
-            &Order { table: table.clone(), work: Work::Resume(run.into()), options: Options::default() },
-            outages,
-        );
+        let orders = self.resumption(&mut worker.warehouse, run, &Options::default())?;
+        let records = self.run_family(worker, &orders.iter().collect::<Vec<_>>(), outages);
+        let Some(record) = records.first() else { return Ok(false) };
         // The job that started this run needs no retry of its own, unless the run has now failed.
         for name in [Job::Window, Job::LongWindow].map(|job| job(table.name.clone()).name()) {
             if let Some(job) =

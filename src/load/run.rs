@@ -25,6 +25,8 @@ pub struct Options {
     pub is_dry: bool,
     /// The column that a dry run's findings are reported by, in place of the business day.
     pub by: Option<String>,
+    /// The tables that are to be read after this one, so that whoever resumes the run can see to them too.
+    pub followers: Vec<(String, Task)>,
 }
 
 pub(super) enum Mode {
@@ -80,7 +82,8 @@ impl Run {
         control: Arc<Control>,
     ) -> Result<Self> {
         let record = Self::unrecorded(&worker.context, table, &task);
-        let mut run = Self::new(table, record, Checkpoint::new(task), options, control);
+        let checkpoint = Checkpoint { followers: options.followers.clone(), ..Checkpoint::new(task) };
+        let mut run = Self::new(table, record, checkpoint, options, control);
         match run.tracker.options.is_dry {
             true => worker.warehouse.open_findings(),
             false => run.open(worker, Self::look_back),
@@ -98,6 +101,18 @@ impl Run {
     ) -> Result<Self> {
         let mut run = Self::new(table, record, Checkpoint::new(Task::Reload), options, control);
         run.open(worker, Self::read_checkpoint).map(|()| run)
+    }
+
+    /// Those of a run's followers that were never started.
+    pub fn followers(warehouse: &mut Warehouse, run: &RunRecord) -> Result<Vec<(String, Task)>> {
+        let mut waiting = Vec::new();
+        for (table, task) in warehouse.checkpoint::<Checkpoint>(run.id)?.into_iter().flat_map(|found| found.followers) {
+            let is_it = |other: &RunRecord| other.id > run.id && other.kind == run.kind && other.scope == task.scope();
+            if !warehouse.runs(Some(&table), usize::MAX)?.iter().any(is_it) {
+                waiting.push((table, task));
+            }
+        }
+        Ok(waiting)
     }
 
     /// The record of a run that has not begun.

@@ -115,6 +115,9 @@ impl Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub task: Task,
+    /// The runs on the rest of its family that were ordered to follow it.
+    #[serde(default)]
+    pub followers: Vec<(String, Task)>,
     pub steps: VecDeque<Step>,
     /// The table's epoch when the run was planned.
     pub epoch: u64,
@@ -142,6 +145,7 @@ impl Checkpoint {
     pub fn new(task: Task) -> Self {
         Self {
             task,
+            followers: Vec::new(),
             steps: [Step::Plan].into(),
             epoch: 0,
             is_whole: false,

@@ -96,6 +96,25 @@ fn four_processes_on_a_changing_source_end_equal_to_it() {
 }
 
 #[test]
+fn children_follow_a_window_that_was_stopped_and_resumed() {
+    every_warehouse(|lab| {
+        family(lab, 3000);
+        lab.ok("load");
+        lab.source.run("UPDATE t SET n = 1; UPDATE c SET n = n + 5");
+        lab.set_source("max_rows_per_second", 500);
+        lab.configure(TABLES);
+        let window = lab.spawn("window t --last 30d");
+        wait_until("the window runs", || lab.status("t")["last_run"]["kind"] == "window");
+        lab.ok(&format!("cancel {}", lab.status("t")["last_run"]["id"]));
+        assert_eq!(window.wait().exits(1).json["runs"].as_array().unwrap().len(), 1);
+        lab.set_source("max_rows_per_second", 1_000_000);
+        lab.configure(TABLES);
+        lab.ok("resume");
+        ["t", "c"].into_iter().for_each(|table| lab.assert_same(table));
+    });
+}
+
+#[test]
 fn full_disk_fails_the_run_and_the_next_converges() {
     let mut lab = Lab::new(Engine::Sqlite, Engine::Sqlite);
     family(&mut lab, 60_000);

@@ -80,6 +80,39 @@ fn input_past_a_limit_is_refused() {
 }
 
 #[test]
+fn empty_file_is_refused_by_name() {
+    let mut lab = small();
+    std::fs::write(lab.home().join("m.sql"), " \n").unwrap();
+    lab.configure("[tables.t]\n[models.m]\nfile = 'm.sql'\ndepends_on = 't'");
+    lab.run("load").exits(2).says("query is empty");
+    std::fs::write(lab.home().join("highwater.toml"), "").unwrap();
+    lab.run("load").exits(2).says("no source and no tables");
+}
+
+#[test]
+fn password_file_gives_its_first_line_or_says_what_is_doubtful() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = |content: &str| {
+        std::fs::write(&file, content).unwrap();
+        Password::File(file.path().into()).read().map(|password| password.unwrap().expose_secret().to_owned())
+    };
+    for content in ["a b", "a b\n", "\u{feff}a b\r\n \r\n"] {
+        assert_eq!(read(content).unwrap(), "a b");
+    }
+    assert!(read("a b \n").unwrap_err().message.contains("a space"));
+    assert!(read("").unwrap_err().message.contains("nothing on its first line"));
+}
+
+#[test]
+fn sqlite_table_made_by_create_table_as_keeps_its_dates() {
+    let mut lab = small();
+    lab.source.run("CREATE TABLE copied AS SELECT * FROM t");
+    lab.configure("[tables.copied]\nkey = 'id'\ncursor = 'day'\nbusiness_date = 'day'");
+    lab.ok("load");
+    assert_eq!(lab.status("copied")["watermark"]["day"], "2026-01-01");
+}
+
+#[test]
 fn closed_pipe_and_bare_environment_are_no_trouble() {
     let lab = small();
     let mut bare = lab.command("load");

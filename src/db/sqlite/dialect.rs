@@ -59,9 +59,13 @@ impl Dialect for Sqlite {
     }
 
     fn unordered(&self, column: &Column) -> Option<String> {
-        // What sorts before any real date: numbers, empty text, and days like 05/01/2026.
-        let name = quote(&column.name);
-        Some(format!("(likelihood({name} < '0', 1e-6) OR likelihood({name} >= '01', 1e-6) AND {name} < '1700')"))
+        // What sorts before a recent date without being one: numbers, empty text, and days like 05/01/2026.
+        // No bound may look like a number, or the column's affinity would make it one.
+        let (name, ranges) =
+            (quote(&column.name), [("01-", "1700-"), ("18-", "18/~"), ("19-", "19/~"), ("20-", "20/~")]);
+        let within =
+            ranges.map(|(from, below)| format!(" OR likelihood({name} >= '{from}', 1e-6) AND {name} < '{below}'"));
+        Some(format!("(likelihood({name} < '0-', 1e-6){})", within.concat()))
     }
 
     fn rarely(&self) -> [&'static str; 2] {

@@ -44,7 +44,9 @@ impl SqliteSource {
     }
 
     fn sample(&mut self, table: &mut Described) -> Result<()> {
-        let is_unsure = |c: &Column| c.kind.is_time() || matches!(c.kind, ColumnType::Any | ColumnType::Boolean);
+        let is_unsure = |c: &Column| {
+            c.kind.is_time() || matches!(c.kind, ColumnType::Any | ColumnType::Boolean | ColumnType::Decimal)
+        };
         let unsure: Vec<_> = table.columns.iter_mut().filter(|column| is_unsure(column)).collect();
         if unsure.is_empty() {
             return Ok(());
@@ -58,7 +60,11 @@ impl SqliteSource {
                 |value: &&Value| time::parse(value.string().as_bytes()).is_some_and(|w| w != time::midnight(w.date()));
             column.kind = match column.kind {
                 ColumnType::Boolean if all(|value| matches!(value, Value::Text(_))) => ColumnType::Text,
-                ColumnType::Boolean => continue,
+                // `CREATE TABLE AS` declares a column of dates as NUM.
+                ColumnType::Decimal if all(|value| time::parse(value.string().as_bytes()).is_some()) => {
+                    ColumnType::Timestamp
+                }
+                ColumnType::Boolean | ColumnType::Decimal => continue,
                 _ if all(|value| matches!(value, Value::Int(_) | Value::Real(_))) => ColumnType::Decimal,
                 ColumnType::Any if all(|value| matches!(value, Value::Bytes { .. })) => ColumnType::Bytes,
                 ColumnType::Date if seen.iter().any(has_time) => ColumnType::Timestamp,

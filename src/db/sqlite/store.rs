@@ -54,7 +54,11 @@ impl SqliteStore {
             link.0.execute_batch(SETTINGS)?;
             Ok(Self { link, folder: Folder::beside(path.canonicalize()?) })
         };
-        open().map_err(|error: Error| error.about(format!("warehouse {}", path.display())))
+        let explained = |error: Error| match access == Access::Read && error.message.contains("readonly") {
+            true => error.then("to be read, SQLite needs its -wal and -shm files, or a folder where it can make them"),
+            false => error,
+        };
+        open().map_err(|error: Error| explained(error).about(format!("warehouse {}", path.display())))
     }
 
     pub fn scratch() -> Result<Self> {
@@ -114,6 +118,16 @@ impl SqliteStore {
             }
         }
         Ok(())
+    }
+}
+
+impl Drop for SqliteStore {
+    /// Empties the log if nobody is in the way, so that the file alone is whole. SQLite does that only for the last
+    /// connection to close, and only if that one may write.
+    fn drop(&mut self) {
+        if self.link.0.total_changes() > 0 && self.link.0.busy_timeout(Duration::ZERO).is_ok() {
+            _ = self.link.query("PRAGMA main.wal_checkpoint(TRUNCATE)", &[]);
+        }
     }
 }
 
