@@ -7,7 +7,7 @@ use crate::data::{Column, Zone, private, text};
 use crate::db::{Access, Described, Pulse, Sight};
 use crate::load::{Anchors, Context, Definition, LARGE_TABLE, Review};
 use crate::source::Session;
-use crate::sql::{Predicate, Select, Take, names, quote};
+use crate::sql::{Predicate, names, quote};
 use crate::warehouse::{Layout, Warehouse, not_ours};
 use crate::{Error, Kind, Result};
 
@@ -37,7 +37,8 @@ impl Examination {
     }
 
     fn fault(&mut self, subject: &str, error: &Error) {
-        let message = error.message.strip_prefix(&format!("{subject}: ")).unwrap_or(&error.message);
+        let message = [": ", " "].iter().find_map(|after| error.message.strip_prefix(&format!("{subject}{after}")));
+        let message = message.unwrap_or(&error.message);
         self.say(subject, Health::Lack, message, error.next().map(Into::into));
     }
 }
@@ -138,7 +139,16 @@ fn examine_source(
                 let grant = session.ask(|source| Ok(source.grant(&table.from.name)))?;
                 found.say(&subject, Health::Lack, error.message, grant);
             }
-            Err(error) => found.fault(&subject, &error),
+            Err(error) => {
+                // Oracle's catalogue hides a table that the account may not read.
+                let is_hidden = matches!(source.database.address, Address::Oracle { .. })
+                    && matches!(session.ask(|source| source.describe(&table.from.name)), Ok(None));
+                let grant = session.ask(|source| Ok(source.grant(&table.from.name)))?.filter(|_| is_hidden);
+                let mend = grant.map(|grant| {
+                    format!("{}; if the table is there, it needs: {grant}", error.next().unwrap_or("correct `from`"))
+                });
+                found.fault(&subject, &mend.into_iter().fold(error, Error::then));
+            }
             Ok(()) if found.0.len() == before => {
                 found.say(&subject, Health::Ok, format!("{}: readable, and indexed as it needs", table.strategy), None)
             }
@@ -166,8 +176,7 @@ fn examine_table(
     let anchors = Anchors::resolve(&context.config, table, session, &zone, &mut |name| warehouse.get(name))?;
     let definition = Definition::resolve(anchors, stored.as_ref(), false)?;
     // Every column and the filter are put to the source, and no row is read.
-    let trial = Select { take: Some(Take::First(1)), ..definition.select(Predicate::Any(Vec::new())) };
-    session.ask(|source| source.rows(&trial))?;
+    session.ask(|source| source.rows(&definition.select(Predicate::Any(Vec::new()))))?;
     if let Some(review) = stored.map(|stored| Review::of(&definition, &stored, &definition.layout())) {
         let gone = review.gone.iter().map(|column| format!("column {column} is no longer in the source"));
         for change in gone.chain(review.blockers).chain(review.drift) {

@@ -57,7 +57,7 @@ impl Init<'_> {
         let is_tasy = tasy::is_tasy(&names);
         let proposals = self.propose(&mut session, &names, is_tasy)?;
 
-        let (source, mut secrets) = (if is_tasy { "tasy" } else { "source" }, Vec::new());
+        let (source, mut secrets) = (&if is_tasy { "tasy".into() } else { source_name(&database) }, Vec::new());
         let mut text = String::from(
             "# Proposed by `highwater init`. Read the lines marked Check, then run `highwater doctor` and `highwater load`.\n",
         );
@@ -95,7 +95,7 @@ impl Init<'_> {
         let (gate, clock) = (Gate::default(), Arc::new(SystemClock) as Arc<dyn Clock>);
         let list = |database: &Database| {
             let mut session =
-                gate.connect(&SourceConfig::new(&database.label(), database.clone()), &Drivers, &clock)?;
+                gate.connect(&SourceConfig::new(&source_name(database), database.clone()), &Drivers, &clock)?;
             session.ask(|source| source.tables(true)).map(|names| (session, names))
         };
         let found = list(database)?;
@@ -210,4 +210,16 @@ impl Init<'_> {
             database.schema.as_ref().map(|schema| format!("schema = {}\n", toml_text(schema))).unwrap_or_default();
         Ok(format!("url = {}\n{password}{schema}", toml_text(&url)))
     }
+}
+
+/// What the database is called, as a word that needs no quotes in the configuration or in a file's name.
+fn source_name(database: &Database) -> String {
+    let name = match &database.address {
+        Address::Sqlite(path) => path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        Address::Postgres(address) => address.database.clone(),
+        Address::Oracle { user, .. } => database.schema.as_ref().unwrap_or(user).clone(),
+    };
+    let name = name.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let is_fit = name.starts_with(|c: char| c.is_ascii_alphabetic()) && !["source", "warehouse"].contains(&&*name);
+    if is_fit && name.len() <= 30 { name } else { "main".into() }
 }

@@ -19,6 +19,7 @@ static CREATED: LazyLock<Regex> = LazyLock::new(|| pattern("creat|inserted|cria[
 /// Dates that say nothing about when the row's business took place.
 static REMOTE: LazyLock<Regex> =
     LazyLock::new(|| pattern("birth|nasc|^dob$|expir|valid|venc|due|delet|hire|_end|^end|fim|final"));
+static AMOUNT: LazyLock<Regex> = LazyLock::new(|| pattern("amount|total|^vl_|^valor"));
 static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern("passw(or)?d|senha|secret|api_?key|^pwd$"));
 
 pub struct Proposal {
@@ -105,7 +106,9 @@ impl Proposal {
             doubts =
                 vec!["it has a change date but no key; with `key` and `cursor` it would load incrementally".into()];
         }
-        let business_date = business_date.filter(|_| !cursor.is_empty());
+        // A table with no change date may record events, or be a master whose rows merely say when they were entered.
+        let dates_events = |name: &String| !CREATED.is_match(name) && table.column(name).is_some_and(|c| c.not_null);
+        let business_date = business_date.filter(|date| !cursor.is_empty() || !key.is_empty() && dates_events(date));
         doubts.extend(
             business_date
                 .as_ref()
@@ -151,7 +154,7 @@ impl Proposal {
             self.doubts = vec![
                 "do these rows change only when their parent does? If not, remove `parent` and `parent_key`".into(),
             ];
-        } else if self.cursor.is_empty() && self.doubts.is_empty() && !self.is_tasy {
+        } else if self.cursor.is_empty() && (self.doubts.is_empty() || self.business_date.is_some()) && !self.is_tasy {
             self.doubts.push("no change date was found, so it is compared in full; if rows are only ever added, a rising id can be its `cursor`".into());
         }
         self.parent = parent;
@@ -220,9 +223,11 @@ impl Proposal {
             writeln!(out, "parent = {}", toml_text(parent))?;
             list(out, "parent_key", &stored(key))?;
         }
-        let totals =
-            tasy::known(&self.table.relation.name).filter(|_| self.is_tasy).map_or(&[][..], |known| known.totals);
-        let totals = totals.iter().filter_map(|name| self.table.column(name)).filter(|column| column.kind.is_number());
+        let is_total = |column: &&Column| match tasy::known(&self.table.relation.name).filter(|_| self.is_tasy) {
+            Some(known) => known.totals.iter().any(|name| name.eq_ignore_ascii_case(&column.name)),
+            None => !self.is_tasy && self.business_date.is_some() && AMOUNT.is_match(&column.name),
+        };
+        let totals = self.table.columns.iter().filter(|column| column.kind.is_number()).filter(is_total);
         list(out, "totals", &stored(&totals.map(|column| column.name.clone()).collect::<Vec<_>>()))?;
         let renamed = columns().filter(|(column, name)| **name != text::warehouse_name(&column.name));
         let renamed: Vec<_> =

@@ -16,8 +16,10 @@ use crate::{Error, Kind, Result};
 /// The memory that one array fetch may take in the client.
 const FETCH_BYTES: usize = 16 << 20;
 const CLOCK: &str = "SELECT SYSDATE, CAST(SYS_EXTRACT_UTC(SYSTIMESTAMP) AS DATE) FROM dual";
+/// A distributed transaction outlives its session while it waits for the coordinator.
 const TRANSACTIONS: &str = "SELECT t.start_date, s.sid, s.username FROM gv$transaction t \
-     JOIN gv$session s ON s.inst_id = t.inst_id AND s.saddr = t.ses_addr ORDER BY t.start_date";
+     LEFT JOIN gv$session s ON s.inst_id = t.inst_id AND s.saddr = t.ses_addr ORDER BY t.start_date";
+const ROLE: &str = "SELECT SYS_CONTEXT('USERENV', 'DATABASE_ROLE') FROM dual";
 const PLAN: &str = "SELECT plan_table_output FROM TABLE(DBMS_XPLAN.DISPLAY(NULL, NULL, 'BASIC'))";
 
 pub struct OracleSource {
@@ -83,11 +85,19 @@ impl OracleSource {
         Ok(statement.query(&[])?.map(|row| row.and_then(texts)).collect::<oracle::Result<_>>()?)
     }
 
+    /// Whether this is a Data Guard standby, where the primary's transactions are in no view.
+    fn is_standby(&self) -> Result<bool> {
+        match self.lookup(ROLE, &[]) {
+            // An older server does not know the question.
+            Err(error) if error.kind == Kind::Refused => Ok(false),
+            role => Ok(role?.concat().iter().any(|role| role == "PHYSICAL STANDBY" || role == "LOGICAL STANDBY")),
+        }
+    }
+
     pub(super) fn columns(&self, relation: &Relation) -> Result<Vec<Column>> {
         // Not from the statement cache, which would remember the columns from before an upgrade.
         let sql = format!("SELECT * FROM {} WHERE 1 = 0", relation.quoted());
-        let mut statement =
-            self.connection.statement(&sql).fetch_array_size(1).exclude_from_cache().lob_locator().build()?;
+        let mut statement = self.connection.statement(&sql).fetch_array_size(1).exclude_from_cache().build()?;
         Ok(statement.query(&[])?.column_info().iter().map(values::column).collect())
     }
 }
@@ -117,6 +127,9 @@ impl Source for OracleSource {
         };
         let clock = self.lookup(CLOCK, &[])?.concat();
         let now = Moment { local: wall(&clock[0])?, utc: wall(&clock[1])? };
+        if self.is_standby()? {
+            return Ok(Pulse { now, zone: None, oldest: None, sight: Sight::Replica });
+        }
         let open = match self.lookup(TRANSACTIONS, &[]) {
             Err(error) if error.kind == Kind::Grant => {
                 let grant = |view| format!("GRANT SELECT ON sys.gv_${view} TO {};", quote(&self.user));
@@ -128,17 +141,20 @@ impl Source for OracleSource {
         let oldest = open.iter().find_map(|row| {
             let local = wall(&row[0]).ok()?;
             let began = Moment { local, utc: now.utc - (now.local - local) };
-            Some(OpenTransaction { began, session: format!("sid {} of {}", row[1], row[2]) })
+            let session =
+                if row[1].is_empty() { "a detached session".into() } else { format!("sid {} of {}", row[1], row[2]) };
+            Some(OpenTransaction { began, session })
         });
         Ok(Pulse { now, zone: None, oldest, sight: Sight::Full })
     }
 
     fn snapshot(&mut self, open: bool) -> Result<()> {
-        Ok(if open {
-            self.connection.execute("SET TRANSACTION READ ONLY", &[]).map(drop)
-        } else {
-            self.connection.rollback()
-        }?)
+        // Also before one begins: a query over a database link leaves a transaction open, which would be ORA-01453.
+        self.connection.rollback()?;
+        if open {
+            self.connection.execute("SET TRANSACTION READ ONLY", &[])?;
+        }
+        Ok(())
     }
 
     fn read(&mut self, select: &Select, sink: Sink) -> Result<()> {

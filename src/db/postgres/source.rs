@@ -173,9 +173,12 @@ impl Source for PostgresSource {
     }
 
     fn grant(&self, table: &str) -> Option<String> {
-        let user = quote(&self.user);
-        let schema = self.schema.as_ref().map(|schema| format!("GRANT USAGE ON SCHEMA {} TO {user}; ", quote(schema)));
-        let table = Relation { schema: self.schema.clone(), name: table.into() };
-        Some(format!("{}GRANT SELECT ON {} TO {user};", schema.unwrap_or_default(), table.quoted()))
+        // The catalogue shows every table to everyone, so the names can be spelt as the server spells them.
+        let sql = format!(
+            "SELECT n.nspname::text, c.relname::text {RELATIONS} AND lower(c.relname) = lower($2) ORDER BY c.relname <> $2"
+        );
+        let found = self.link.query(&sql, &[self.schema.clone().into(), table.into()]).ok()?.into_iter().next()?;
+        let (schema, table, user) = (quote(&found[0].string()), quote(&found[1].string()), quote(&self.user));
+        Some(format!("GRANT USAGE ON SCHEMA {schema} TO {user}; GRANT SELECT ON {schema}.{table} TO {user};"))
     }
 }

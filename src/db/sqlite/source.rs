@@ -44,9 +44,7 @@ impl SqliteSource {
     }
 
     fn sample(&mut self, table: &mut Described) -> Result<()> {
-        let is_unsure = |c: &Column| {
-            c.kind.is_time() || matches!(c.kind, ColumnType::Any | ColumnType::Boolean | ColumnType::Decimal)
-        };
+        let is_unsure = |c: &Column| !matches!(c.kind, ColumnType::Text | ColumnType::Bytes);
         let unsure: Vec<_> = table.columns.iter_mut().filter(|column| is_unsure(column)).collect();
         if unsure.is_empty() {
             return Ok(());
@@ -64,7 +62,9 @@ impl SqliteSource {
                 ColumnType::Decimal if all(|value| time::parse(value.string().as_bytes()).is_some()) => {
                     ColumnType::Timestamp
                 }
-                ColumnType::Boolean | ColumnType::Decimal => continue,
+                // Such as a SMALLINT that holds 't' and 'f', none of which a typed warehouse would take as a number.
+                _ if column.kind.is_number() && all(is_word) => ColumnType::Any,
+                ColumnType::Boolean | ColumnType::Integer | ColumnType::Decimal | ColumnType::Float => continue,
                 _ if all(|value| matches!(value, Value::Int(_) | Value::Real(_))) => ColumnType::Decimal,
                 ColumnType::Any if all(|value| matches!(value, Value::Bytes { .. })) => ColumnType::Bytes,
                 ColumnType::Date if seen.iter().any(has_time) => ColumnType::Timestamp,
@@ -73,6 +73,10 @@ impl SqliteSource {
         }
         Ok(())
     }
+}
+
+fn is_word(value: &Value) -> bool {
+    matches!(value, Value::Text(text) if !text.is_empty()) && value.cell().number().is_none()
 }
 
 /// Follows SQLite's own rules for affinity, then tells dates and booleans from other numeric columns.
