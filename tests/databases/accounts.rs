@@ -46,3 +46,19 @@ impl Lab {
         self.status("account")["watermark"]["changed"].take()
     }
 }
+
+impl Lab {
+    /// Signs in to a PostgreSQL source with a role that has no rights yet, and is named like the database.
+    pub fn sign_in_as_reader(&mut self) {
+        self.set_source("url", self.source.role(Self::PASSWORD));
+        self.set_source("password_env", "SOURCE_PASSWORD");
+    }
+
+    /// What `doctor` says to do about each lack. It must find one.
+    #[track_caller]
+    pub fn mends(&self) -> Vec<String> {
+        let found = self.run("doctor").exits(3).json;
+        let lacks = found["findings"].as_array().unwrap().iter().filter(|finding| finding["status"] == "lack");
+        lacks.map(|lack| lack["mend"].as_str().unwrap().into()).collect()
+    }
+}

@@ -4,4 +4,24 @@
 mod support;
 
 mod accounts;
+mod children;
+mod conformance;
+mod deletions;
+mod faults;
+mod interruptions;
+mod keys;
+mod mistakes;
+mod oracle;
+mod postgres;
+mod privacy;
+mod proxy;
+mod refinement;
+mod sakila;
+mod setup;
+mod snapshots;
+mod sqlite;
+mod structure;
+mod tls;
+mod transactions;
+mod values;
 mod watermarks;

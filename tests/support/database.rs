@@ -183,6 +183,8 @@ impl Session {
         let sql = self.engine.translate(sql);
         match &self.link {
             Link::File(connection) => {
+                // A statement is prepared against the schema that the connection saw last.
+                connection.query_row("SELECT COUNT(*) FROM sqlite_schema", [], |_| Ok(()))?;
                 let mut statement = connection.prepare(&sql)?;
                 let names: Vec<String> = statement.column_names().into_iter().map(Into::into).collect();
                 let rows = statement.query_map([], |row| (0..names.len()).map(|i| row.get_ref(i).map(spell)).collect());

@@ -26,19 +26,41 @@ pub const WAREHOUSES: [Engine; 2] = [Engine::Sqlite, Engine::Postgres];
 
 /// Runs the test in a fresh lab for each of these sources with each of these warehouses.
 pub fn pairs(sources: &[Engine], warehouses: &[Engine], test: impl Fn(&mut Lab)) {
+    assert_none_failed(chosen(sources, warehouses).into_iter().map(|pair| attempt(pair, &test)).collect());
+}
+
+/// The same with all pairs at once, for a test that mostly waits.
+pub fn pairs_at_once(sources: &[Engine], warehouses: &[Engine], test: impl Fn(&mut Lab) + Sync) {
+    assert_none_failed(std::thread::scope(|scope| {
+        let (test, all) = (&test, chosen(sources, warehouses));
+        let threads: Vec<_> = all.into_iter().map(|pair| scope.spawn(move || attempt(pair, test))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    }));
+}
+
+type Pair = (Engine, Engine);
+
+fn name((source, warehouse): Pair) -> String {
+    format!("{source:?}-{warehouse:?}").to_lowercase()
+}
+
+fn chosen(sources: &[Engine], warehouses: &[Engine]) -> Vec<Pair> {
     let only = std::env::var("HIGHWATER_TEST_PAIR").ok();
-    let mut failed = Vec::new();
-    for source in sources.iter().filter(|engine| engine.is_available()) {
-        for warehouse in warehouses.iter().filter(|engine| engine.is_available()) {
-            let pair = format!("{source:?}-{warehouse:?}").to_lowercase();
-            if only.as_ref().is_none_or(|only| *only == pair) {
-                eprintln!("== {pair}");
-                if catch_unwind(AssertUnwindSafe(|| test(&mut Lab::new(*source, *warehouse)))).is_err() {
-                    failed.push(pair);
-                }
-            }
-        }
-    }
+    let all = sources.iter().flat_map(|source| warehouses.iter().map(|warehouse| (*source, *warehouse)));
+    let available = all.filter(|(source, warehouse)| source.is_available() && warehouse.is_available());
+    available.filter(|pair| only.as_ref().is_none_or(|only| *only == name(*pair))).collect()
+}
+
+/// The pair's name if the test fails on it.
+fn attempt(pair: Pair, test: &impl Fn(&mut Lab)) -> Option<String> {
+    catch_unwind(AssertUnwindSafe(|| test(&mut Lab::new(pair.0, pair.1)))).err().map(|_| {
+        eprintln!("== that was {}", name(pair));
+        name(pair)
+    })
+}
+
+fn assert_none_failed(outcomes: Vec<Option<String>>) {
+    let failed: Vec<_> = outcomes.into_iter().flatten().collect();
     assert!(failed.is_empty(), "failed on {}", failed.join(", "));
 }
 
@@ -89,4 +111,9 @@ pub fn series(first: i64, last: i64) -> String {
     format!(
         "(WITH RECURSIVE n (i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM n WHERE i < {last}) SELECT i FROM n) n"
     )
+}
+
+/// For a test in which two moments must differ on the source's clock.
+pub fn let_seconds_pass(seconds: u64) {
+    std::thread::sleep(Duration::from_secs(seconds));
 }
