@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::config::CheckName;
-use crate::data::Reach;
+use crate::data::{Day, Locale, Period, Reach};
 use crate::{Error, Result};
 
 const AFTER_HELP: &str = "With no command, highwater opens the console. To look around first: highwater demo
@@ -54,6 +54,19 @@ pub struct Days {
     /// A whole month: 2026-11
     #[arg(long, group = "days")]
     pub month: Option<String>,
+}
+
+impl Days {
+    /// The period that was asked for; all days if none was.
+    pub fn period(&self, locale: Locale, today: Day) -> Result<Period> {
+        let day = |typed: &String| locale.day(typed, today);
+        match self {
+            Self { last: Some(reach), .. } => Ok(reach.before(today)),
+            Self { month: Some(month), .. } => locale.month(month),
+            Self { from: Some(from), to, .. } => Period::inclusive(day(from)?, to.as_ref().map(day).transpose()?),
+            _ => Ok(Period::default()),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Subcommand)]

@@ -8,6 +8,16 @@ const FULL_BYTES: usize = 256 * 1024;
 /// Takes each batch of a read in turn, and leaves it empty.
 pub type Sink<'a> = &'a mut dyn FnMut(&mut Batch) -> crate::Result<()>;
 
+/// Gathers the rows of a read whose answer is small.
+pub fn gather(read: impl FnOnce(Sink) -> crate::Result<()>) -> crate::Result<Vec<Vec<Value>>> {
+    let mut rows = Vec::new();
+    read(&mut |batch| {
+        rows.extend(batch.rows().map(Row::values));
+        Ok(())
+    })?;
+    Ok(rows)
+}
+
 #[derive(Clone, Copy)]
 enum Slot {
     Null,

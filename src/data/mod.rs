@@ -11,7 +11,7 @@ pub mod text;
 pub mod time;
 mod value;
 
-pub use batch::{Batch, Row, Sink};
+pub use batch::{Batch, Row, Sink, gather};
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use column::{Column, ColumnType};
 pub use locale::Locale;

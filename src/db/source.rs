@@ -40,12 +40,7 @@ pub trait Source: Send {
 impl dyn Source + '_ {
     /// Runs a query whose answer is small.
     pub fn rows(&mut self, select: &Select) -> Result<Vec<Vec<Value>>> {
-        let mut rows = Vec::new();
-        self.read(select, &mut |batch| {
-            rows.extend(batch.rows().map(|row| row.values()));
-            Ok(())
-        })?;
-        Ok(rows)
+        crate::data::gather(|sink| self.read(select, sink))
     }
 
     /// The first value of the first row, unless there is none or it is NULL.

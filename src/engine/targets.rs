@@ -44,16 +44,9 @@ pub fn dated<'a>(config: &'a Config, table: &'a TableConfig) -> Result<&'a Table
 }
 
 pub fn period(context: &Context, table: &TableConfig, days: &Days) -> Result<Period> {
-    let (config, locale) = (&context.config, context.config.locale);
-    let today = config.source_of(table).zone.as_ref().unwrap_or(&config.zone).wall(context.now()).date();
-    match days {
-        Days { last: Some(reach), .. } => Ok(reach.before(today)),
-        Days { month: Some(month), .. } => locale.month(month),
-        Days { from: Some(from), to, .. } => {
-            Period::inclusive(locale.day(from, today)?, to.as_ref().map(|to| locale.day(to, today)).transpose()?)
-        }
-        _ => Ok(Period::default()),
-    }
+    let config = &context.config;
+    let zone = config.source_of(table).zone.as_ref().unwrap_or(&config.zone);
+    days.period(config.locale, zone.wall(context.now()).date())
 }
 
 /// A window on a table by the business dates of `owners`, which are itself or its ancestors.

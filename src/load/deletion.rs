@@ -3,9 +3,9 @@
 use super::anchors::{Side, on};
 use super::guard::Admitted;
 use super::planner;
-use super::run::Mode;
 use super::slice::{Slicer, Staged};
 use super::task::{Step, Task};
+use super::tracker::Mode;
 use crate::Result;
 use crate::data::text;
 use crate::warehouse::{Absence, ChangeSet, Counts, Unit};

@@ -7,9 +7,9 @@ use chrono::{SubsecRound, TimeDelta};
 use super::anchors::{Anchors, Pair, Side};
 use super::guard::Admitted;
 use super::planner::{self, Slice};
-use super::run::Mode;
 use super::slice::Slicer;
 use super::task::{Step, Task};
+use super::tracker::Mode;
 use super::watermark::Highest;
 use super::{lateness, position};
 use crate::config::Strategy;
@@ -154,7 +154,7 @@ impl Slicer<'_, '_> {
         if (slice.days.is_some() && !slice.scope_is_exact || *step == Step::Matching) && !self.has_ancestors()? {
             slice.scope = None;
         }
-        super::run::show(self.run, self.control, slice.days);
+        self.run.show(self.control, slice.days);
         let staged = self.stage(&slice, Default::default())?;
         let Admitted { definition, target, state } = &mut *self.table;
         if self.run.mode.writes()

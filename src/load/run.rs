@@ -1,18 +1,16 @@
-//! A run: its lock, its record and its checkpoint. The engine, `resume` and the tests only ever call [`Run::step`].
+//! A run's life: it starts or resumes under its lock, recovers from faults, and concludes.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::control::{Calendar, Control, Progress};
-use super::guard::{self, Admitted, Intent};
+use super::control::Control;
+use super::guard::Admitted;
 use super::planner;
-use super::slice::Slicer;
 use super::task::{Checkpoint, Step, Task};
-use super::worker::{Turn, Worker};
+use super::tracker::{Mode, Tracker};
+use super::worker::Worker;
 use crate::config::TableConfig;
-use crate::data::{Period, Zone, text};
-use crate::sql::Expr;
-use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, Sieve, TableState, Warehouse};
+use crate::data::text;
+use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, TableState, Warehouse};
 use crate::{Error, Kind, Result};
 
 /// How many runs of a table can wait to be resumed.
@@ -29,45 +27,10 @@ pub struct Options {
     pub followers: Vec<(String, Task)>,
 }
 
-pub(super) enum Mode {
-    Write,
-    Compare { label: Option<Expr> },
-}
-
-impl Mode {
-    pub fn writes(&self) -> bool {
-        matches!(self, Self::Write)
-    }
-}
-
-/// The part of a run that its steps change, and store.
-pub(super) struct Tracker {
-    pub record: RunRecord,
-    pub checkpoint: Checkpoint,
-    pub options: Options,
-    pub mode: Mode,
-}
-
-impl Tracker {
-    pub fn ledger(&self) -> Ledger {
-        Ledger { run: self.record.id, is_dry: self.options.is_dry }
-    }
-
-    pub fn save(&self, warehouse: &mut Warehouse, state: &TableState) -> Result<()> {
-        if !self.mode.writes() {
-            return Ok(());
-        }
-        warehouse.transaction(|warehouse| {
-            warehouse.put(&self.record.table, state)?;
-            warehouse.save_run(&self.record, &self.checkpoint)
-        })
-    }
-}
-
 pub struct Run {
-    table: TableConfig,
-    tracker: Tracker,
-    control: Arc<Control>,
+    pub(super) table: TableConfig,
+    pub(super) tracker: Tracker,
+    pub(super) control: Arc<Control>,
     pub(super) admitted: Option<Admitted>,
     locks: Vec<Lock>,
 }
@@ -161,7 +124,9 @@ impl Run {
             self.tracker.record.actor.clone_from(&worker.context.actor);
             warehouse.open_run(&mut self.tracker.record, &self.tracker.checkpoint)
         });
-        outcome.inspect(|()| self.show()).inspect_err(|_| self.locks.iter().for_each(|lock| warehouse.unlock(lock)))
+        outcome
+            .inspect(|()| self.tracker.show(&self.control, None))
+            .inspect_err(|_| self.locks.iter().for_each(|lock| warehouse.unlock(lock)))
     }
 
     fn claim(&self, warehouse: &mut Warehouse) -> Result<()> {
@@ -244,86 +209,6 @@ impl Run {
         Ok(())
     }
 
-    /// Takes the locks, does one slice and commits its checkpoint. Says whether the run is over.
-    ///
-    /// After an error, the run must [`recover`](Self::recover) or [`conclude`](Self::conclude).
-    pub fn step(&mut self, worker: &mut Worker) -> Result<bool> {
-        let Some(step) =
-            self.tracker.checkpoint.steps.front().cloned().filter(|_| self.record().status == RunStatus::Running)
-        else {
-            return Ok(true);
-        };
-        if self.control.is_cancelled() {
-            return Err(Error::cancelled());
-        }
-        let (table, control) = (self.table.clone(), self.control.clone());
-        let checkpoint = &mut self.tracker.checkpoint;
-        let is_idle = match step {
-            Step::Confirm { .. } | Step::Decide | Step::Delete => checkpoint.missing == 0 || checkpoint.held.is_some(),
-            Step::Recheck { .. } => self.admitted.as_ref().is_some_and(|table| table.state.quarantined == 0),
-            _ => false,
-        };
-        if is_idle {
-            checkpoint.advance(None);
-            return self.step(worker);
-        }
-        let outcome = worker.with_turn(&table, &control, |turn| self.take(turn, step));
-        match outcome {
-            // Keys that the source sorts into this slice are stored already, though its scope was empty.
-            Err(error) if error.kind == Kind::Conflict && !self.tracker.checkpoint.must_stage => {
-                self.recover(worker)?;
-                self.tracker.checkpoint.must_stage = true;
-            }
-            other => other?,
-        }
-        self.show();
-        Ok(self.record().status != RunStatus::Running)
-    }
-
-    fn take(&mut self, turn: &mut Turn, step: Step) -> Result<()> {
-        let stored: TableState = turn.warehouse.get(&self.table.name)?.unwrap_or_default();
-        let pulse = (step == Step::Plan
-            || self.admitted.as_ref().is_none_or(|table| table.state.version != stored.version))
-        .then(|| turn.session.pulse())
-        .transpose()?;
-        let mut table = match (self.admitted.take(), &pulse) {
-            (Some(table), None) => Admitted { state: stored, ..table },
-            (_, pulse) => {
-                let intent = match &self.tracker {
-                    Tracker { mode: Mode::Compare { .. }, .. } => Intent::Compare,
-                    Tracker { checkpoint, .. } if step == Step::Plan && checkpoint.task == Task::Reload => {
-                        Intent::TakeUp
-                    }
-                    _ => Intent::Write,
-                };
-                let zone = pulse.as_ref().and_then(|pulse| pulse.zone.clone()).unwrap_or(Zone::UTC);
-                guard::admit(turn, &self.table, &zone, intent)?
-            }
-        };
-        if step != Step::Plan && table.state.epoch != self.tracker.checkpoint.epoch {
-            self.tracker.checkpoint.steps.clear();
-            return Err(Error::new(Kind::Structure, "the table was redefined or made anew since this run began")
-                .then("start the run afresh"));
-        }
-        let (began, read) = (Instant::now(), self.tracker.record.counts.read);
-        let mut slicer = Slicer { turn, table: &mut table, run: &mut self.tracker, control: &self.control };
-        match (&step, &pulse) {
-            (Step::Plan, Some(pulse)) => slicer.plan(pulse),
-            (Step::Confirm { after }, _) => slicer.confirm(after),
-            (Step::Decide, _) => slicer.decide(),
-            (Step::Delete, _) => slicer.delete(),
-            (Step::Orphans, _) => slicer.find_orphans(),
-            (Step::Recheck { is_first }, _) => slicer.recheck(*is_first),
-            (Step::Finish, _) => slicer.finish(),
-            _ => slicer.read(&step),
-        }?;
-        if matches!(step, Step::Keys { .. } | Step::Days { .. }) && self.tracker.record.counts.read > read {
-            resize_slices(turn, &mut self.tracker.checkpoint, began.elapsed());
-        }
-        self.admitted = Some(table);
-        Ok(())
-    }
-
     /// Records how the run ended, and returns its locks.
     pub fn conclude(&mut self, worker: &mut Worker, outcome: Result<()>) -> RunRecord {
         let Tracker { record, checkpoint, options, .. } = &mut self.tracker;
@@ -358,40 +243,6 @@ impl Run {
         self.locks.iter().for_each(|lock| worker.warehouse.unlock(lock));
         record.clone()
     }
-
-    fn show(&self) {
-        show(&self.tracker, &self.control, None);
-    }
-}
-
-/// Sizes the next slice from how long this one took.
-fn resize_slices(turn: &Turn, checkpoint: &mut Checkpoint, took: std::time::Duration) {
-    if let Some(wanted) = turn.context.pace.slice_time {
-        // Where rows are stored already, a slice should fit the sieve, with room for an estimate that is off.
-        let most = if checkpoint.scope_rows > 0 { Sieve::MOST_ROWS * 3 / 4 } else { u64::from(u32::MAX) };
-        let growth = (wanted.as_secs_f64() / took.as_secs_f64().max(1e-3)).clamp(0.1, 8.0);
-        checkpoint.slice_rows = ((checkpoint.slice_rows as f64 * growth) as u64).clamp(1, most);
-    }
-}
-
-pub(super) fn show(run: &Tracker, control: &Control, reading: Option<Period>) {
-    let checkpoint = &run.checkpoint;
-    let rest =
-        checkpoint.steps.iter().find_map(|step| if let Step::Days { rest, .. } = step { Some(*rest) } else { None });
-    let calendar = match checkpoint.task {
-        Task::Window { period: period @ Period { from: Some(first), .. }, .. } if checkpoint.epoch > 0 => {
-            Some(Calendar {
-                first,
-                last: period.last_day().unwrap_or(checkpoint.today).max(first),
-                reading: reading.or(rest.map(|rest| Period { from: rest.from, until: rest.from })),
-                differed: checkpoint.differed.iter().copied().collect(),
-            })
-        }
-        _ => None,
-    };
-    let doing = checkpoint.steps.front().map_or("done", Step::describe).into();
-    let (total, missing, is_dry) = (checkpoint.total, checkpoint.missing, run.options.is_dry);
-    control.show(Progress { run: run.record.clone(), doing, total, rate: 0, missing, calendar, is_dry });
 }
 
 pub(super) fn already_running(warehouse: &mut Warehouse, lock: &Lock) -> Error {

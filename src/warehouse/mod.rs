@@ -146,12 +146,7 @@ impl Warehouse {
 
     /// Runs a query whose answer is small.
     pub fn rows(&mut self, select: &Select) -> Result<Vec<Vec<Value>>> {
-        let mut rows = Vec::new();
-        self.read(select, &mut |batch| {
-            rows.extend(batch.rows().map(|row| row.values()));
-            Ok(())
-        })?;
-        Ok(rows)
+        crate::data::gather(|sink| self.read(select, sink))
     }
 
     /// Writes one statement, taking its turn for the write lock.

@@ -1,0 +1,105 @@
+//! One step of a run. The engine, `resume` and the simulation all drive runs by [`Run::step`] alone.
+
+use std::time::Instant;
+
+use super::Run;
+use super::guard::{self, Admitted, Intent};
+use super::slice::Slicer;
+use super::task::{Checkpoint, Step, Task};
+use super::tracker::{Mode, Tracker};
+use super::worker::{Turn, Worker};
+use crate::data::Zone;
+use crate::warehouse::{RunStatus, Sieve, TableState};
+use crate::{Error, Kind, Result};
+
+impl Run {
+    /// Takes the locks, does one slice and commits its checkpoint. Says whether the run is over.
+    ///
+    /// After an error, the run must [`recover`](Self::recover) or [`conclude`](Self::conclude).
+    pub fn step(&mut self, worker: &mut Worker) -> Result<bool> {
+        let Some(step) =
+            self.tracker.checkpoint.steps.front().cloned().filter(|_| self.record().status == RunStatus::Running)
+        else {
+            return Ok(true);
+        };
+        if self.control.is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        let (table, control) = (self.table.clone(), self.control.clone());
+        let checkpoint = &mut self.tracker.checkpoint;
+        let is_idle = match step {
+            Step::Confirm { .. } | Step::Decide | Step::Delete => checkpoint.missing == 0 || checkpoint.held.is_some(),
+            Step::Recheck { .. } => self.admitted.as_ref().is_some_and(|table| table.state.quarantined == 0),
+            _ => false,
+        };
+        if is_idle {
+            checkpoint.advance(None);
+            return self.step(worker);
+        }
+        let outcome = worker.with_turn(&table, &control, |turn| self.take(turn, step));
+        match outcome {
+            // Keys that the source sorts into this slice are stored already, though its scope was empty.
+            Err(error) if error.kind == Kind::Conflict && !self.tracker.checkpoint.must_stage => {
+                self.recover(worker)?;
+                self.tracker.checkpoint.must_stage = true;
+            }
+            other => other?,
+        }
+        self.tracker.show(&self.control, None);
+        Ok(self.record().status != RunStatus::Running)
+    }
+
+    fn take(&mut self, turn: &mut Turn, step: Step) -> Result<()> {
+        let stored: TableState = turn.warehouse.get(&self.table.name)?.unwrap_or_default();
+        let pulse = (step == Step::Plan
+            || self.admitted.as_ref().is_none_or(|table| table.state.version != stored.version))
+        .then(|| turn.session.pulse())
+        .transpose()?;
+        let mut table = match (self.admitted.take(), &pulse) {
+            (Some(table), None) => Admitted { state: stored, ..table },
+            (_, pulse) => {
+                let intent = match &self.tracker {
+                    Tracker { mode: Mode::Compare { .. }, .. } => Intent::Compare,
+                    Tracker { checkpoint, .. } if step == Step::Plan && checkpoint.task == Task::Reload => {
+                        Intent::TakeUp
+                    }
+                    _ => Intent::Write,
+                };
+                let zone = pulse.as_ref().and_then(|pulse| pulse.zone.clone()).unwrap_or(Zone::UTC);
+                guard::admit(turn, &self.table, &zone, intent)?
+            }
+        };
+        if step != Step::Plan && table.state.epoch != self.tracker.checkpoint.epoch {
+            self.tracker.checkpoint.steps.clear();
+            return Err(Error::new(Kind::Structure, "the table was redefined or made anew since this run began")
+                .then("start the run afresh"));
+        }
+        let (began, read) = (Instant::now(), self.tracker.record.counts.read);
+        let mut slicer = Slicer { turn, table: &mut table, run: &mut self.tracker, control: &self.control };
+        match (&step, &pulse) {
+            (Step::Plan, Some(pulse)) => slicer.plan(pulse),
+            (Step::Confirm { after }, _) => slicer.confirm(after),
+            (Step::Decide, _) => slicer.decide(),
+            (Step::Delete, _) => slicer.delete(),
+            (Step::Orphans, _) => slicer.find_orphans(),
+            (Step::Recheck { is_first }, _) => slicer.recheck(*is_first),
+            (Step::Finish, _) => slicer.finish(),
+            _ => slicer.read(&step),
+        }?;
+        if matches!(step, Step::Keys { .. } | Step::Days { .. }) && self.tracker.record.counts.read > read {
+            resize_slices(turn, &mut self.tracker.checkpoint, began.elapsed());
+        }
+        self.admitted = Some(table);
+        Ok(())
+    }
+}
+
+/// Sizes the next slice from how long this one took.
+fn resize_slices(turn: &Turn, checkpoint: &mut Checkpoint, took: std::time::Duration) {
+    if let Some(wanted) = turn.context.pace.slice_time {
+        // Where rows are stored already, a slice should fit the sieve, with room for an estimate that is off.
+        let most = if checkpoint.scope_rows > 0 { Sieve::MOST_ROWS * 3 / 4 } else { u64::from(u32::MAX) };
+        let growth = (wanted.as_secs_f64() / took.as_secs_f64().max(1e-3)).clamp(0.1, 8.0);
+        checkpoint.slice_rows = ((checkpoint.slice_rows as f64 * growth) as u64).clamp(1, most);
+    }
+}

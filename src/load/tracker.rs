@@ -1,0 +1,66 @@
+//! The part of a run that its steps change, store and show.
+
+use super::Options;
+use super::control::{Calendar, Control, Progress};
+use super::task::{Checkpoint, Step, Task};
+use crate::Result;
+use crate::data::Period;
+use crate::sql::Expr;
+use crate::warehouse::{Ledger, RunRecord, TableState, Warehouse};
+
+pub(super) enum Mode {
+    Write,
+    Compare { label: Option<Expr> },
+}
+
+impl Mode {
+    pub fn writes(&self) -> bool {
+        matches!(self, Self::Write)
+    }
+}
+
+pub(super) struct Tracker {
+    pub record: RunRecord,
+    pub checkpoint: Checkpoint,
+    pub options: Options,
+    pub mode: Mode,
+}
+
+impl Tracker {
+    pub fn ledger(&self) -> Ledger {
+        Ledger { run: self.record.id, is_dry: self.options.is_dry }
+    }
+
+    pub fn save(&self, warehouse: &mut Warehouse, state: &TableState) -> Result<()> {
+        if !self.mode.writes() {
+            return Ok(());
+        }
+        warehouse.transaction(|warehouse| {
+            warehouse.put(&self.record.table, state)?;
+            warehouse.save_run(&self.record, &self.checkpoint)
+        })
+    }
+
+    /// Publishes the run's progress. `reading` is the days of the slice that is about to be read.
+    pub fn show(&self, control: &Control, reading: Option<Period>) {
+        let checkpoint = &self.checkpoint;
+        let rest = checkpoint
+            .steps
+            .iter()
+            .find_map(|step| if let Step::Days { rest, .. } = step { Some(*rest) } else { None });
+        let calendar = match checkpoint.task {
+            Task::Window { period: period @ Period { from: Some(first), .. }, .. } if checkpoint.epoch > 0 => {
+                Some(Calendar {
+                    first,
+                    last: period.last_day().unwrap_or(checkpoint.today).max(first),
+                    reading: reading.or(rest.map(|rest| Period { from: rest.from, until: rest.from })),
+                    differed: checkpoint.differed.iter().copied().collect(),
+                })
+            }
+            _ => None,
+        };
+        let doing = checkpoint.steps.front().map_or("done", Step::describe).into();
+        let (total, missing, is_dry) = (checkpoint.total, checkpoint.missing, self.options.is_dry);
+        control.show(Progress { run: self.record.clone(), doing, total, rate: 0, missing, calendar, is_dry });
+    }
+}
