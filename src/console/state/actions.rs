@@ -60,9 +60,17 @@ pub fn stop(state: &mut State) {
 }
 
 pub fn resume(state: &mut State) {
-    if let Some(run) = state.selected().and_then(lists::resumable) {
-        state.start(&[format!("resume {}", run.id)]);
+    let Some(entry) = state.selected() else { return };
+    let Some(run) = lists::resumable(entry) else { return };
+    let (config, mut runs) = (&state.config, vec![run.id]);
+    // Its children, and the marked tables, were most likely stopped with it.
+    if let Entry::Table(_) = entry {
+        let targets = state.targets();
+        let taken = config.tables.values().filter(|table| config.lineage(table).any(|it| targets.contains(&it.name)));
+        let stopped = taken.filter_map(|table| lists::resumable(Entry::Table(state.table(&table.name)?)));
+        runs.extend(stopped.filter(|other| other.kind == run.kind && other.id != run.id).map(|other| other.id));
     }
+    state.start(&runs.iter().map(|id| format!("resume {id}")).collect::<Vec<_>>());
 }
 
 pub fn load(state: &mut State) {
@@ -192,7 +200,7 @@ pub fn turn(state: &mut State, by: isize) {
 pub fn scroll(state: &mut State, across: isize, down: isize) {
     let Some(mut page) = state.page.take() else { return state.move_selection(down) };
     let (columns, rows) = state.text_room();
-    let room = (columns, rows - state.page_chart_height(&page));
+    let room = (columns, rows.saturating_sub(state.page_chart_height(&page)));
     page.scroll = page.scroll.moved((across, down), &state.page_text(&page), room);
     state.page = Some(page);
 }

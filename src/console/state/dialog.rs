@@ -42,6 +42,8 @@ pub enum Intent {
     ForgetWaiting,
     Ask(Asking, String),
     StopDry(String),
+    /// By its title.
+    StopJob(String),
     Plant(Fault),
     Suspend,
     Quit(Parting),
@@ -93,6 +95,7 @@ impl State {
             Intent::ForgetWaiting => self.jobs.retain(|job| !job.is_waiting()),
             Intent::Ask(asking, typed) => self.ask(asking, &typed),
             Intent::StopDry(table) => self.effects.push(Effect::StopDry(table)),
+            Intent::StopJob(title) => self.stop_job(&title),
             Intent::Plant(fault) => {
                 // The selection goes back to the top, where the table that the fault hits will appear.
                 self.select_table(None);

@@ -2,13 +2,17 @@
 
 use super::dialog::{Choice, Intent};
 use super::outcome::Pager;
-use super::{Overlay, State, plan};
+use super::prompt::Asking;
+use super::{Effect, Overlay, State, plan};
 use crate::Result;
+use crate::check::Check;
 use crate::command::{Command, Report, Request};
+use crate::config::Config;
 use crate::console::theme::Tone;
 use crate::data::{Instant, text};
 use crate::engine::Ticket;
-use crate::warehouse::{Counts, RunStatus};
+use crate::load::Progress;
+use crate::warehouse::{Counts, RunKind, RunStatus};
 
 /// One or more requests whose answers are shown together.
 pub struct Job {
@@ -18,11 +22,29 @@ pub struct Job {
     requests: Vec<Request>,
     /// Empty while it waits for the source's busy hours to end.
     answers: Vec<(Ticket, Option<Result<Report>>)>,
+    /// Once it is asked to stop, the tables whose runs were told to.
+    stopped: Option<Vec<String>>,
 }
 
 impl Job {
     pub fn is_waiting(&self) -> bool {
         self.answers.is_empty()
+    }
+
+    /// Whether a run of this process is one of the job's.
+    fn owns(&self, config: &Config, live: &Progress) -> bool {
+        let is_its = |Request { command, .. }: &Request| {
+            let kind = match command {
+                Command::Resume { run, .. } => return run.is_none_or(|run| run == live.run.id),
+                Command::Load { .. } => RunKind::Load,
+                Command::Reload { .. } => RunKind::Reload,
+                _ => RunKind::Window,
+            };
+            (live.is_dry || live.run.kind == kind)
+                && live.is_dry != command.writes()
+                && plan::tables_of(config, command).contains(&live.run.table.as_str())
+        };
+        !self.is_waiting() && !live.run.actor.starts_with("schedule ") && self.requests.iter().any(is_its)
     }
 }
 
@@ -46,7 +68,14 @@ impl State {
             return None;
         }
         self.notice = None;
-        (!requests.is_empty()).then(|| Job { title, since: self.now, writes, requests, answers: Vec::new() })
+        (!requests.is_empty()).then(|| Job {
+            title,
+            since: self.now,
+            writes,
+            requests,
+            answers: Vec::new(),
+            stopped: None,
+        })
     }
 
     pub(super) fn start(&mut self, lines: &[String]) {
@@ -78,6 +107,31 @@ impl State {
         }
     }
 
+    /// The job that a live run is part of, if this console started it.
+    pub(super) fn job_of(&self, live: &Progress) -> Option<&Job> {
+        self.jobs.iter().find(|job| self.own_runs.contains(live) && job.owns(&self.config, live))
+    }
+
+    pub(super) fn stop_job(&mut self, title: &str) {
+        let jobs = self.jobs.iter_mut().filter(|job| job.title == title && !job.is_waiting());
+        jobs.for_each(|job| job.stopped = Some(Vec::new()));
+    }
+
+    /// A job's tables run one after another, so each is stopped as it starts, which leaves each one resumable.
+    pub(super) fn stop_what_follows(&mut self) {
+        for live in self.own_runs.clone().into_iter().filter(|live| live.is_dry || live.run.id > 0) {
+            let job = self.jobs.iter_mut().find(|job| job.stopped.is_some() && job.owns(&self.config, &live));
+            let stopped = job.and_then(|job| job.stopped.as_mut());
+            let Some(stopped) = stopped.filter(|stopped| !stopped.contains(&live.run.table)) else { continue };
+            stopped.push(live.run.table.clone());
+            if live.is_dry {
+                self.effects.push(Effect::StopDry(live.run.table));
+            } else if let Ok(request) = Request::parse(&format!("cancel {}", live.run.id)) {
+                self.submit(request);
+            }
+        }
+    }
+
     pub(super) fn on_answer(&mut self, ticket: Ticket, answer: Result<Report>) {
         let mut slots = self.jobs.iter_mut().flat_map(|job| &mut job.answers);
         let Some((_, slot)) = slots.find(|(asked, _)| *asked == ticket) else { return };
@@ -91,6 +145,13 @@ impl State {
 
     fn conclude(&mut self, job: Job) {
         let answers: Vec<_> = job.answers.into_iter().filter_map(|(_, answer)| answer).collect();
+        let answers = merged(answers);
+        if job.writes {
+            self.readings.age();
+        }
+        if job.stopped.is_some() && !job.writes {
+            return self.tell(Tone::Warning, format!("Stopped: {}", job.title));
+        }
         let mut pager = Pager::new(&job.title, self.answers_text(&answers));
         pager.next = self.next_step(&job.requests, &answers);
         self.last_output = Some(pager.clone());
@@ -155,6 +216,26 @@ impl State {
             _ => None,
         };
         let repairs: Vec<_> = requests.iter().zip(answers).filter_map(repair).collect();
-        (!repairs.is_empty()).then(|| Choice::new('y', "repair the differences", Intent::Start(repairs)))
+        if !repairs.is_empty() {
+            return Some(Choice::new('y', "repair the differences", Intent::Start(repairs)));
+        }
+        let ([request], [Ok(Report::Reconciled { found, .. })]) = (requests, answers) else { return None };
+        let suggests_it =
+            |check: &&Check| check.remedy.as_ref().and_then(|it| it.command.as_ref()) == Some(&request.line);
+        let check = self.table(&found.table)?.failing().find(suggests_it).filter(|_| found.agrees())?;
+        let note = Intent::Ask(Asking::Note(check.table.clone(), check.check), "the source has the same".into());
+        Some(Choice::new('A', format!("nothing was lost in loading: acknowledge {}", check.check), note))
+    }
+}
+
+/// Several requests that all made runs read best as one.
+fn merged(answers: Vec<Result<Report>>) -> Vec<Result<Report>> {
+    let runs = |answer: &Result<Report>| match answer {
+        Ok(Report::Ran { runs, is_dry: false }) => Some(runs.clone()),
+        _ => None,
+    };
+    match answers.iter().map(runs).collect::<Option<Vec<_>>>() {
+        Some(all) => vec![Ok(Report::Ran { runs: all.concat(), is_dry: false })],
+        None => answers,
     }
 }

@@ -55,8 +55,8 @@ impl State {
             Some(Overlay::Pager(pager)) => self.on_pager_key(pager, key.code),
             None => {
                 self.notice = None;
-                // From the first key on, the selection stays with its entry.
-                if self.page.is_none() && self.tab != Tab::Log {
+                // From the first key on, the selection stays with its table.
+                if self.page.is_none() && self.tab == Tab::Tables {
                     self.move_selection(0);
                 }
                 self.press(key.code);

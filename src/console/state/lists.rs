@@ -6,7 +6,7 @@ use super::{LogLine, State, readings};
 use crate::check::{Check, Verdict};
 use crate::command::{FeedStatus, ModelStatus, Report, TableStatus};
 use crate::load::Progress;
-use crate::warehouse::{JournalEntry, RunRecord, RunStatus};
+use crate::warehouse::{JournalEntry, RunKind, RunRecord, RunStatus};
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Tab {
@@ -136,7 +136,7 @@ impl State {
     pub(super) fn move_selection(&mut self, by: isize) {
         let entries = self.entries();
         let index = self.selected_among(&entries).saturating_add_signed(by).min(entries.len().saturating_sub(1));
-        let follows_newest = index == 0 && self.tab == Tab::Log;
+        let follows_newest = index == 0 && self.tab != Tab::Tables;
         self.cursor_mut().chosen = entries.get(index).filter(|_| !follows_newest).map(|entry| (entry.id(), index));
     }
 
@@ -174,23 +174,26 @@ impl State {
         all
     }
 
-    /// The runs that have a panel: not those that are over in a blink, which would make the screen jump.
-    pub fn watched_runs(&self) -> Vec<&Progress> {
-        let mut runs = self.live_runs();
-        runs.retain(|live| (self.now - live.run.started_at).num_milliseconds() >= 1000);
+    /// The runs that deserve a panel, the best first: long ones, and of those the table's own. One that is over in a
+    /// blink has none, or the screen would jump.
+    pub fn watched_runs(&self, table: &str) -> Vec<&Progress> {
+        let (mut runs, age) = (self.live_runs(), |live: &Progress| (self.now - live.run.started_at).num_seconds());
+        runs.retain(|live| age(live) >= 1);
+        runs.sort_by_key(|live| (live.run.kind == RunKind::Load && age(live) < 20, live.run.table != table));
         runs
     }
 
-    /// The live run that `x` would stop.
+    /// The live run that `x` would stop: the one whose panel is shown, or else the selected one.
     pub fn stoppable(&self, entry: Option<Entry>) -> Option<&Progress> {
-        let is_it = |live: &&Progress| match entry {
-            Some(Entry::Run(run)) => live.run.id == run.id && live.run.table == run.table,
-            Some(Entry::Table(table)) => live.run.table == table.name,
-            _ => false,
+        let mut live = self.live_runs().into_iter();
+        let found = match entry? {
+            Entry::Run(run) => live.find(|live| live.run.id == run.id && live.run.table == run.table),
+            Entry::Table(table) => {
+                let watched = self.watched_runs(&table.name).into_iter().filter(|_| self.page.is_none());
+                watched.chain(live.filter(|live| live.run.table == table.name)).next()
+            }
+            _ => None,
         };
-        let watched =
-            || self.watched_runs().first().copied().filter(|_| self.tab == Tab::Tables && self.page.is_none());
-        let found = self.live_runs().into_iter().find(is_it).or_else(watched);
         found.filter(|live| live.run.id == 0 || !self.setting.is_read_only)
     }
 }

@@ -102,7 +102,11 @@ pub fn stop(state: &State) -> Dialog {
             ),
         };
         text.extend(said(what));
-        choices.push(Choice::new('y', "stop it", intent));
+        let job = state.job_of(live);
+        text.extend(
+            job.map(|job| (Tone::Faint, format!("The rest of `{}` stops too.", text::shortened(&job.title, 100)))),
+        );
+        choices.push(Choice::new('y', "stop it", job.map_or(intent, |job| Intent::StopJob(job.title.clone()))));
     }
     if state.has_waiting_jobs() {
         let waiting = state.jobs.iter().filter(|job| job.is_waiting());

@@ -173,6 +173,7 @@ impl State {
                 self.marked.retain(|name| config.tables.contains_key(name));
                 self.page.take_if(|page| !config.tables.contains_key(&page.table));
                 (self.style, self.config, self.misconfigured) = (Style::of(&config), config, None);
+                self.readings.age();
                 self.tell(Tone::Good, "The changed configuration is in force.");
             }
             Input::Engine(Event::Reconfigured(Err(error))) => self.misconfigured = Some(error),
@@ -181,6 +182,7 @@ impl State {
                 (self.now, self.own_runs) = (now, own_runs);
                 self.notice.take_if(|notice| notice.until < now);
                 self.start_due_jobs();
+                self.stop_what_follows();
                 self.refresh_readings();
             }
             Input::Log(line) => self.record(line),
@@ -195,8 +197,11 @@ impl State {
             Snapshot::Unreadable(error) => return self.unreadable = Some(error),
             Snapshot::Unchanged => {}
             Snapshot::Fresh(overview) => {
+                // Every answer prompts a snapshot, so asking again after each one would never end.
+                if self.overview.as_ref().is_none_or(|old| readings::has_moved(old, &overview)) {
+                    self.readings.age();
+                }
                 self.overview = Some(overview);
-                self.readings.age();
             }
         }
         (self.heard_at, self.unreadable) = (self.now, None);

@@ -107,6 +107,13 @@ impl State {
 
     /// The rows of the summary that its chart and troubles take.
     pub fn page_chart_height(&self, page: &Page) -> usize {
-        if page.section == Section::Summary { (self.text_room().1 / 3).min(12) } else { 0 }
+        let has_chart = self.detail(&page.table).is_none_or(|detail| !detail.days.is_empty());
+        let is_troubled = self.table(&page.table).is_some_and(|table| table.troubles().next().is_some());
+        let is_running = self.watched_runs(&page.table).iter().any(|live| live.run.table == page.table);
+        match page.section == Section::Summary {
+            true if has_chart || is_running => (self.text_room().1 / 3).min(10) + if is_troubled { 2 } else { 0 },
+            true if is_troubled => 4,
+            _ => 0,
+        }
     }
 }

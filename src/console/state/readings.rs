@@ -6,7 +6,7 @@ use super::dialog::Body;
 use super::lists::{Entry, Tab};
 use super::{Overlay, State, plan};
 use crate::Result;
-use crate::command::{Detail, Report, Request};
+use crate::command::{Detail, Overview, Report, Request, TableStatus};
 use crate::data::Instant;
 use crate::data::text::shell_word;
 use crate::engine::Ticket;
@@ -16,6 +16,8 @@ pub const JOURNAL: &str = "journal --limit 300";
 /// So that a warehouse that hangs does not collect a connection for every key pressed.
 const MOST_PENDING: usize = 3;
 const MOST_KEPT: usize = 64;
+/// For changes that no snapshot shows, such as an entry in the journal.
+const LIFE_SECONDS: i64 = 30;
 
 /// By command line.
 #[derive(Default)]
@@ -45,6 +47,13 @@ impl Readings {
         let is_rows = |reading: &Reading| matches!(reading.answer, Some(Ok(Report::Preview(_))));
         self.0.values_mut().filter(|reading| !is_rows(reading)).for_each(|reading| reading.is_current = false);
     }
+}
+
+pub fn has_moved(old: &Overview, new: &Overview) -> bool {
+    let differ = |(old, new): (&TableStatus, &TableStatus)| {
+        old.state != new.state || old.runs != new.runs || old.pause != new.pause
+    };
+    old.tables.len() != new.tables.len() || old.tables.iter().zip(&new.tables).any(differ)
 }
 
 pub fn detail_line(table: &str) -> String {
@@ -97,7 +106,9 @@ impl State {
         for line in wanted {
             let pending = self.readings.0.values().filter(|reading| reading.pending.is_some()).count();
             let is_due = self.readings.0.get(&line).is_none_or(|reading| {
-                !reading.is_current && reading.pending.is_none() && (self.now - reading.asked_at).num_seconds() != 0
+                let age = (self.now - reading.asked_at).num_seconds().abs();
+                let is_old = age >= LIFE_SECONDS && !line.starts_with("preview");
+                reading.pending.is_none() && (is_old || !reading.is_current && age > 0)
             });
             if is_due
                 && pending < MOST_PENDING

@@ -2,7 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Modifier;
+use ratatui::style::{Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::console::theme::{Theme, Tone};
@@ -62,7 +62,7 @@ impl Canvas<'_> {
         let style = self.theme.style(tone);
         if style.add_modifier.contains(Modifier::REVERSED) {
             // Reversed, each colour would become a block of its own.
-            let plain = ratatui::style::Style::reset().patch(self.theme.style(Tone::Text));
+            let plain = Style::reset().patch(self.theme.style(Tone::Text));
             self.frame.set_style(area, plain);
         }
         self.frame.set_style(area, style);
@@ -76,7 +76,9 @@ impl Canvas<'_> {
         let overflows = width(pieces) > area.width.into();
         let (mut x, end) = (area.x, area.right() - u16::from(overflows));
         for (tone, text) in pieces {
-            x = self.frame.set_stringn(x, area.y, text::printable(text), (end - x).into(), self.theme.style(*tone)).0;
+            // Plain text takes the look of what it is on, such as the header's bar.
+            let style = if *tone == Tone::Text { Style::new() } else { self.theme.style(*tone) };
+            x = self.frame.set_stringn(x, area.y, text::printable(text), (end - x).into(), style).0;
         }
         if overflows {
             self.frame.set_stringn(x, area.y, "…", 1, self.theme.style(Tone::Faint));

@@ -1,6 +1,7 @@
 //! A dialog, in a box over the screen.
 
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::canvas::{Canvas, cut_bottom, cut_top, inset, piece};
@@ -23,6 +24,9 @@ pub fn draw(canvas: &mut Canvas, state: &State, dialog: &Dialog) {
     let area = Rect::new((screen.width - WIDTH) / 2, ((screen.height - height) / 3).max(2), WIDTH, height);
     let border = Block::bordered().border_type(BorderType::Rounded).border_style(canvas.theme.style(Tone::Accent));
     let mut inner = border.inner(area);
+    let behind = Rect { y: 2, height: screen.height - 4, ..screen };
+    canvas.frame.set_style(behind, Style::reset().patch(canvas.theme.style(Tone::Text)));
+    canvas.tint(behind, Tone::Rule);
     canvas.clear(Rect { x: area.x - 2, width: WIDTH + 4, ..area });
     border.render(area, canvas.frame);
     canvas.line(inset(inset(area)), &[piece(Tone::Strong, format!(" {} ", dialog.title))]);

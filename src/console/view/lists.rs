@@ -43,7 +43,8 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, state: &State) {
     let Some(&selected) = entries.get(state.selected_among(&entries)) else {
         return grid::nothing(canvas, area, state, if_empty);
     };
-    let (mut below, live) = (cut_bottom(&mut area, progress::HEIGHT + 1), state.live_runs());
+    let needed = summary::rows_needed(state, selected, usize::from(area.width) - 2).clamp(progress::HEIGHT, 10);
+    let (mut below, live) = (cut_bottom(&mut area, needed + 1), state.live_runs());
     grid::draw(canvas, area, state, (&entries, columns), |entry| cells(state, entry, &live));
     let width = usize::from(inset(below).width);
     let (title, text) = match selected {

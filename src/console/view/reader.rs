@@ -33,9 +33,13 @@ pub fn page(canvas: &mut Canvas, mut area: Rect, state: &State, page: &Page) {
     let note = position(&text, page.scroll, area.height.saturating_sub(1 + above as u16));
     canvas.rule(&mut area, &[piece(Tone::Strong, &page.table)], &note);
     let mut top = inset(cut_top(&mut area, above));
+    // A blank row keeps the chart off the text.
+    top.height = top.height.saturating_sub(1);
     if let Some(table) = state.table(&page.table) {
         summary::troubles(canvas, &mut top, state, Entry::Table(table), 3);
-        match state.watched_runs().into_iter().find(|live| live.run.table == page.table) {
+        let gap = usize::from(top.height >= 6);
+        cut_top(&mut top, gap);
+        match state.watched_runs(&page.table).into_iter().find(|live| live.run.table == page.table) {
             Some(live) => super::progress::draw(canvas, top, state, live),
             None => chart::draw(canvas, top, state, &page.table),
         }

@@ -2,47 +2,61 @@
 
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, cut_left, cut_top, inset, piece};
+use super::canvas::{Canvas, Piece, cut_left, cut_top, inset, piece};
 use super::{WIDE, chart};
+use crate::check::{Check, Verdict};
 use crate::command::TableStatus;
 use crate::console::state::State;
 use crate::console::state::lists::{self, Entry};
-use crate::console::state::outcome::{facts_text, verdict_sign, wrapped};
+use crate::console::state::outcome::{facts_text, hanging, verdict_sign, wrapped};
 use crate::console::theme::Tone;
 use crate::data::time;
 
-/// Takes from the top of `area` what the entry's troubles need, up to `most` rows. The next step always has its row.
+/// A check's finding and advice, and then the row that names its key, if it has one.
+fn told(state: &State, entry: Entry, check: &Check, width: usize) -> (Vec<Vec<Piece>>, Option<Vec<Piece>>) {
+    let ((tone, sign), room) = (verdict_sign(check.status), width.saturating_sub(3));
+    let lead = format!("{sign} {}  ", check.check);
+    let line = state.remedy(entry).filter(|(offered, _)| std::ptr::eq(*offered, check)).map(|(_, line)| line);
+    let advice = check.remedy.as_ref().map(|remedy| remedy.advice.as_str()).unwrap_or_default();
+    let (advice, key) = match (&check.ack, line) {
+        (Some(ack), _) => (format!("acknowledged by {}: {}", ack.who, ack.note), None),
+        (_, Some(line)) if line.ends_with("--allow-deletes") => {
+            (String::new(), Some(("a", "look at their keys, and approve if they are really gone".into())))
+        }
+        (_, Some(line)) if advice.len() < 40 => {
+            (String::new(), Some(("f", format!("{advice} ({})", line.split(' ').next().unwrap_or_default()))))
+        }
+        (_, line) => (advice.into(), line.map(|line| ("f", line.to_owned()))),
+    };
+    let finding = wrapped(Tone::Text, &format!("{lead}{}", check.finding), room);
+    let row = |(index, (_, line)): (usize, Piece)| match line.strip_prefix(&lead).filter(|_| index == 0) {
+        Some(rest) => vec![piece(tone, &lead), piece(Tone::Text, rest)],
+        None => vec![piece(Tone::Text, format!("  {line}"))],
+    };
+    let advice = hanging(Tone::Text, "  → ", &advice, room).into_iter().map(|line| vec![line]);
+    let key = key
+        .map(|(key, what)| vec![piece(Tone::Key, format!("  Press {key}")), piece(Tone::Text, format!(" → {what}"))]);
+    (finding.into_iter().enumerate().map(row).chain(advice).collect(), key)
+}
+
+/// The rows that the entry's most pressing trouble needs.
+pub fn rows_needed(state: &State, entry: Entry, width: usize) -> usize {
+    let first = lists::troubles(entry).first().map(|check| told(state, entry, check, width));
+    first.map_or(0, |(rows, key)| rows.len() + key.iter().len())
+}
+
+/// Takes from the top of `area` what the entry's troubles need, up to `most` rows. A key is never cut off its trouble.
 pub fn troubles(canvas: &mut Canvas, area: &mut Rect, state: &State, entry: Entry, most: usize) {
-    let (remedy, width) = (state.remedy(entry), usize::from(area.width));
     let mut left = most.min(area.height.into());
     for check in lists::troubles(entry) {
-        let (tone, sign) = verdict_sign(check.status);
-        let next = match (&check.ack, &check.remedy, remedy.filter(|(offered, _)| std::ptr::eq(*offered, check))) {
-            (Some(ack), ..) => Some(("", format!("acknowledged by {}: {}", ack.who, ack.note))),
-            (_, Some(_), Some((_, line))) if line.ends_with("--allow-deletes") => {
-                Some(("Press a ", "to see their keys, and approve if they are really gone".into()))
-            }
-            (_, Some(remedy), Some(_)) => Some(("Press f ", format!("→ {}", remedy.advice))),
-            (_, remedy, _) => remedy.as_ref().map(|remedy| ("", format!("→ {}", remedy.advice))),
-        };
-        let (key, advice) = next.unwrap_or_default();
-        let advice = wrapped(Tone::Text, &advice, width.saturating_sub(2 + key.len()));
-        let lead = format!("{sign} {}  ", check.check);
-        let mut finding = wrapped(Tone::Text, &format!("{lead}{}", check.finding), width.saturating_sub(2));
-        let room = left.saturating_sub(advice.len().min(1)).max(left.min(1));
-        if finding.len() > room {
-            finding.truncate(room);
-            finding.last_mut().into_iter().for_each(|(_, line)| line.push('…'));
+        let (mut rows, key) = told(state, entry, check, area.width.into());
+        let room = left.saturating_sub(key.iter().len()).max(1);
+        if rows.len() > room {
+            rows.truncate(room);
+            rows[room - 1].push(piece(Tone::Faint, "…"));
         }
-        for (index, (_, line)) in finding.iter().enumerate() {
-            let (lead, rest) =
-                line.strip_prefix(&lead).filter(|_| index == 0).map_or(("  ", &**line), |rest| (&lead, rest));
-            canvas.line(cut_top(area, 1), &[piece(tone, lead), piece(Tone::Text, rest)]);
-        }
-        left -= finding.len();
-        for (index, line) in advice.into_iter().take(left).enumerate() {
-            let lead = format!("  {:1$}", if index == 0 { key } else { "" }, key.len());
-            canvas.line(cut_top(area, 1), &[piece(Tone::Key, lead), line]);
+        for row in rows.into_iter().chain(key).take(left) {
+            canvas.line(cut_top(area, 1), &row);
             left -= 1;
         }
     }
@@ -50,13 +64,16 @@ pub fn troubles(canvas: &mut Canvas, area: &mut Rect, state: &State, entry: Entr
 
 pub fn draw(canvas: &mut Canvas, area: Rect, state: &State, table: &TableStatus) {
     let mut area = inset(area);
-    let (is_roomy, most) = (area.height >= 12, usize::from(area.height).saturating_sub(1).clamp(4, 8));
+    let (is_roomy, first) = (area.height >= 12, rows_needed(state, Entry::Table(table), area.width.into()));
+    let most = first.max(usize::from(area.height).saturating_sub(1).min(9));
     if table.troubles().next().is_none() {
         canvas.text(cut_top(&mut area, 1), &[well(state, table)]);
     }
     troubles(canvas, &mut area, state, Entry::Table(table), most);
     canvas.line(cut_top(&mut area, 1), &[piece(Tone::Faint, figures(state, table))]);
     if !is_roomy {
+        let gap = usize::from(area.height >= 5);
+        cut_top(&mut area, gap);
         return chart::draw(canvas, area, state, &table.name);
     }
     cut_top(&mut area, 1);
@@ -69,7 +86,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, state: &State, table: &TableStatus)
     if area.width >= WIDE - 2 {
         let half = usize::from(area.width / 2);
         canvas.text(cut_left(&mut area, half), &facts_text(detail, half - 2));
-        let passing = table.checks.iter().filter(|check| check.status > crate::check::Verdict::Warn);
+        let passing = table.checks.iter().filter(|check| check.status > Verdict::Warn);
         for (row, check) in area.rows().zip(passing) {
             let (tone, sign) = verdict_sign(check.status);
             let name = piece(Tone::Text, format!(" {:16}", check.check.to_string()));
@@ -81,7 +98,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, state: &State, table: &TableStatus)
 }
 
 fn well(state: &State, table: &TableStatus) -> (Tone, String) {
-    let passing = table.checks.iter().filter(|check| check.status == crate::check::Verdict::Pass).count();
+    let passing = table.checks.iter().filter(|check| check.status == Verdict::Pass).count();
     match table.state.loaded_at {
         _ if table.checks.iter().any(|check| check.outage.is_some()) => {
             piece(Tone::Warning, format!("○ It could not reach {}. The next good load catches up.", table.source))

@@ -16,35 +16,43 @@ use crate::data::{text, time};
 use crate::load::Progress;
 use crate::warehouse::RunStatus;
 
+/// From this width on, the list has the rows, and names the checks that fail.
+const MEDIUM: u16 = 100;
+
 pub fn draw(canvas: &mut Canvas, mut area: Rect, state: &State) {
-    let (entries, live, mut watched) = (state.entries(), state.live_runs(), state.watched_runs());
+    let (entries, live) = (state.entries(), state.live_runs());
     let Some(&Entry::Table(selected)) = entries.get(state.selected_among(&entries)) else {
         return grid::nothing(canvas, area, state, "The configuration has no tables.");
     };
-    watched.sort_by_key(|live| live.run.table != selected.name);
+    let watched = state.watched_runs(&selected.name);
     let shown = watched.len().min(if area.height >= 36 { 2 } else { 1 });
     let mut panels = cut_bottom(&mut area, shown * progress::HEIGHT);
     for live in &watched[..shown] {
         progress::panel(canvas, cut_top(&mut panels, progress::HEIGHT), state, live, watched.len() - shown);
     }
 
-    let below = (usize::from(area.height) / 3).clamp(5, 12);
+    let needed = 1 + summary::rows_needed(state, Entry::Table(selected), usize::from(area.width) - 2);
+    let below = (usize::from(area.height) / 3).clamp(5, 12).max(needed.min(usize::from(area.height).saturating_sub(4)));
     let height = (entries.len() + 1).min(usize::from(area.height).saturating_sub(below));
-    let (is_wide, longest) =
-        (area.width >= WIDE, state.config.tables.keys().map(|name| name.width()).max().unwrap_or(0));
-    let narrow = [("   TABLE", 0), ("WATERMARK", 9), (">LAG", 5), ("LAST RUN", 24), ("CHECKS", 8)];
-    let wide = [
-        ("   TABLE", (longest + 4).clamp(12, usize::from(area.width).saturating_sub(104).max(12))),
-        ("WATERMARK", 20),
-        (">LAG", 5),
-        ("LAST RUN", 36),
-        (">ROWS", 12),
-        ("NEXT LOAD", 10),
-        ("CHECKS", 0),
-    ];
-    let columns = if is_wide { &wide[..] } else { &narrow[..] };
+    let longest = state.config.tables.keys().map(|name| name.width()).max().unwrap_or(0);
+    let name =
+        |others: usize| ("   TABLE", (longest + 4).clamp(12, usize::from(area.width).saturating_sub(others).max(12)));
+    let columns: &[_] = match area.width {
+        WIDE.. => &[
+            name(104),
+            ("WATERMARK", 20),
+            (">LAG", 5),
+            ("LAST RUN", 36),
+            (">ROWS", 12),
+            ("NEXT LOAD", 10),
+            ("CHECKS", 0),
+        ],
+        MEDIUM.. => &[name(72), ("WATERMARK", 9), (">LAG", 5), ("LAST RUN", 25), (">ROWS", 12), ("CHECKS", 0)],
+        _ => &[name(52), ("WATERMARK", 9), (">LAG", 5), ("LAST RUN", 24), ("CHECKS", 0)],
+    };
+    let width = area.width;
     let cells = |entry| match entry {
-        Entry::Table(table) => row(state, table, live.iter().copied().find(|it| it.run.table == table.name), is_wide),
+        Entry::Table(table) => row(state, table, live.iter().copied().find(|it| it.run.table == table.name), width),
         _ => Vec::new(),
     };
     grid::draw(canvas, cut_top(&mut area, height), state, (&entries, columns), cells);
@@ -52,7 +60,8 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, state: &State) {
     summary::draw(canvas, area, state, selected);
 }
 
-fn row(state: &State, table: &TableStatus, live: Option<&Progress>, is_wide: bool) -> Vec<Vec<Piece>> {
+fn row(state: &State, table: &TableStatus, live: Option<&Progress>, width: u16) -> Vec<Vec<Piece>> {
+    let (is_wide, has_room) = (width >= WIDE, width >= MEDIUM);
     let (verdict, is_cut_off) = (health(table), table.checks.iter().any(|check| check.outage.is_some()));
     let (tone, sign) = match verdict {
         Verdict::Fail => verdict_sign(verdict),
@@ -70,15 +79,15 @@ fn row(state: &State, table: &TableStatus, live: Option<&Progress>, is_wide: boo
         vec![table.lag(state.as_of()).map_or(piece(Tone::Faint, "–"), |lag| piece(Tone::Text, time::brief(lag)))],
         live.map_or_else(|| last_run(state, table, is_wide), |live| vec![piece(Tone::Running, progress::brief(live))]),
     ];
+    cells.extend(has_room.then(|| vec![piece(Tone::Text, state.style.number(table.state.rows))]));
     if is_wide {
-        cells.push(vec![piece(Tone::Text, state.style.number(table.state.rows))]);
         let idle = if table.pause.is_some() { "paused" } else { "–" };
         cells.push(vec![piece(Tone::Faint, summary::next_load(state, table).unwrap_or(idle.into()))]);
     }
     let worst = || table.troubles().filter(|check| check.status == verdict);
     cells.push(vec![match verdict {
-        _ if table.state.held > 0 => piece(Tone::Failure, if is_wide { "deletion held" } else { "held" }),
-        Verdict::Fail | Verdict::Warn if is_wide => {
+        _ if table.state.held > 0 => piece(Tone::Failure, if has_room { "deletion held" } else { "held" }),
+        Verdict::Fail | Verdict::Warn if has_room => {
             piece(verdict_sign(verdict).0, text::listed(worst().map(|it| it.check), 3))
         }
         Verdict::Fail | Verdict::Warn => piece(verdict_sign(verdict).0, format!("{} {verdict}", worst().count())),

@@ -1,0 +1,177 @@
+//! A console with no terminal, on a real engine that answers at once, at a time that stands still.
+
+use std::sync::Arc;
+
+use chrono::{TimeDelta, TimeZone, Utc};
+use crossterm::event::{Event as Terminal, KeyCode, KeyEvent};
+use highwater::command::{Report, Request};
+use highwater::config::Config;
+use highwater::console::{Effect, Input, Setting, State, Theme, render};
+use highwater::data::{ManualClock, Period};
+use highwater::db::Access;
+use highwater::demo::Fault;
+use highwater::engine::{Engine, Event, Snapshot};
+use highwater::load::{Calendar, Context, Progress};
+use highwater::warehouse::{Counts, RunKind, RunRecord, RunStatus};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+use crate::site::Site;
+
+pub struct Desk {
+    pub site: Site,
+    pub engine: Engine,
+    pub clock: Arc<ManualClock>,
+    pub state: State,
+    pub size: (u16, u16),
+    pub own_runs: Vec<Progress>,
+    /// The lines that write, as they were submitted.
+    pub written: Vec<String>,
+    /// While set, what writes gets no answer, as if it were under way.
+    pub is_slow: bool,
+    /// How many requests of any kind were submitted.
+    pub asked: usize,
+}
+
+fn setting(is_read_only: bool) -> Setting {
+    Setting { is_read_only, is_demo: false, keeps_routine: false, is_utf8: true, themes: Theme::built_in() }
+}
+
+impl Desk {
+    pub fn healthy(source: &str, sections: &str) -> Self {
+        let now = Utc.with_ymd_and_hms(2026, 11, 21, 3, 12, 7).unwrap();
+        let (site, clock) = (Site::at(now.naive_utc(), 30, 56), Arc::new(ManualClock::new(now)));
+        site.configure(source, sections);
+        let context = Context::new(Config::load(&site.config).unwrap());
+        let engine = Engine::new(Context { clock: clock.clone(), actor: "ana@bi".into(), ..context }, false);
+        let state = State::new(engine.context.config.clone(), setting(false), now);
+        let (own_runs, written, asked) = Default::default();
+        let mut desk = Self { site, engine, clock, state, size: (80, 24), own_runs, written, is_slow: false, asked };
+        // One by one, so that the runs have the same numbers every time.
+        desk.engine.context.config.tables.keys().for_each(|table| _ = desk.run(&format!("load {table}")));
+        desk.look();
+        desk
+    }
+
+    /// With a held deletion, a table that lost a column, and a silent fix that nothing has found yet.
+    pub fn troubled() -> Self {
+        let mut desk = Self::healthy("", "");
+        for fault in [Fault::Deletion, Fault::RenamedColumn, Fault::SilentFix] {
+            desk.site.plant_at(fault, desk.engine.context.wall());
+        }
+        desk.clock.advance(TimeDelta::minutes(3));
+        desk.run("window material_atend_paciente --last 7d");
+        desk.run("load atendimento_paciente");
+        desk.clock.advance(TimeDelta::seconds(40));
+        desk.look();
+        desk
+    }
+
+    pub fn run(&self, line: &str) -> Report {
+        self.engine.execute(&Request::parse(line).unwrap()).unwrap()
+    }
+
+    /// A new console on the same warehouse.
+    pub fn reopen(&mut self, is_read_only: bool, (columns, rows): (u16, u16)) {
+        self.state = State::new(self.engine.context.config.clone(), setting(is_read_only), self.engine.context.now());
+        self.size = (columns, rows);
+        self.give(Input::Terminal(Terminal::Resize(columns, rows)));
+        self.look();
+    }
+
+    pub fn look(&mut self) {
+        self.tick();
+        let overview = self.engine.overview(&mut self.engine.context.warehouse(Access::Read).unwrap()).unwrap();
+        self.give(Input::Engine(Event::Snapshot(Snapshot::Fresh(overview.into()))));
+        self.tick();
+    }
+
+    pub fn tick(&mut self) {
+        self.give(Input::Tick(self.engine.context.now(), self.own_runs.clone()));
+    }
+
+    pub fn give(&mut self, input: Input) {
+        for effect in self.state.update(input) {
+            if let Effect::Submit(ticket, request) = effect {
+                self.asked += 1;
+                self.written.extend(request.command.writes().then(|| request.line.clone()));
+                if !(self.is_slow && request.command.writes()) {
+                    self.give(Input::Engine(Event::Answer(ticket, self.engine.execute(&request))));
+                }
+            }
+        }
+    }
+
+    pub fn press(&mut self, key: impl Into<KeyEvent>) {
+        self.give(Input::Terminal(Terminal::Key(key.into())));
+    }
+
+    /// `\n` is Enter, `\t` Tab and `\x1b` Esc.
+    pub fn keys(&mut self, keys: &str) -> &mut Self {
+        for key in keys.chars() {
+            self.press(match key {
+                '\n' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                '\x1b' => KeyCode::Esc,
+                key => KeyCode::Char(key),
+            });
+            self.tick();
+        }
+        self
+    }
+
+    pub fn buffer(&self) -> Buffer {
+        let mut frame = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        render(&self.state, &mut frame);
+        frame
+    }
+
+    pub fn frame(&self) -> String {
+        let frame = self.buffer();
+        let row = |y| {
+            let mut line = String::new();
+            while line.width() < frame.area.width.into() {
+                line += frame[(line.width() as u16, y)].symbol();
+            }
+            format!("{}\n", line.trim_end())
+        };
+        (0..frame.area.height).map(row).collect()
+    }
+
+    #[track_caller]
+    pub fn shows(&self, text: &str) {
+        assert!(self.frame().contains(text), "no `{text}` in\n{}", self.frame());
+    }
+
+    /// A 3-month window, a good third of the way through.
+    pub fn window(&self, id: i64, table: &str) -> Progress {
+        let day = |text: &str| text.parse().unwrap();
+        let run = RunRecord {
+            id,
+            table: table.into(),
+            kind: RunKind::Window,
+            status: RunStatus::Running,
+            scope: "since 2026-08-21".into(),
+            actor: "ana@bi".into(),
+            started_at: self.engine.context.now() - TimeDelta::seconds(23),
+            ended_at: None,
+            counts: Counts { read: 412_310, inserted: 3, updated: 129, ..Counts::default() },
+            error: None,
+            has_checkpoint: true,
+        };
+        let calendar = Calendar {
+            first: day("2026-08-21"),
+            last: day("2026-11-21"),
+            reading: Some(Period { from: Some(day("2026-09-28")), until: Some(day("2026-10-01")) }),
+            differed: vec![day("2026-08-30"), day("2026-09-17")],
+        };
+        Progress {
+            total: Some(1_004_882),
+            rate: 18_200,
+            missing: 7,
+            calendar: Some(calendar),
+            ..Progress::unknown(&run)
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Every screen and dialog, at the smallest size and at a large one.
+
+use chrono::TimeDelta;
+use highwater::console::{Input, LogLine};
+use highwater::demo::Fault;
+use highwater::engine::{Event, Snapshot};
+use highwater::{Error, Kind};
+
+use crate::desk::Desk;
+
+fn snapshot(desk: &Desk, name: &str) {
+    let frame = desk.frame().replace(&desk.site.folder.path().display().to_string(), "");
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!(format!("{name}_{}x{}", desk.size.0, desk.size.1), frame);
+    });
+}
+
+fn at_both_sizes(desk: &mut Desk, name: &str, prepare: impl Fn(&mut Desk)) {
+    for size in [(80, 24), (160, 48)] {
+        desk.reopen(false, size);
+        prepare(desk);
+        snapshot(desk, name);
+    }
+}
+
+#[test]
+fn screens_and_dialogs_look_as_they_did() {
+    let desk = &mut Desk::troubled();
+    let screens = [
+        ("tables", ""),
+        ("runs", "2"),
+        ("checks", "3"),
+        ("feeds", "4"),
+        ("journal", "6"),
+        ("help", "?"),
+        ("page", "j\n"),
+        ("page_checks", "j\nll"),
+        ("page_rows", "j\nlll"),
+        ("held", "ja"),
+        ("reload", "jjjj R"),
+        ("dry_run", "/proced\n*Rd"),
+        ("prompt", ":window conta\t"),
+    ];
+    for (name, keys) in screens {
+        at_both_sizes(desk, name, |desk| _ = desk.keys(keys));
+    }
+    at_both_sizes(desk, "log", |desk| {
+        let (at, text) = (desk.engine.context.now(), "convenio: ação 漢字 \x1b[31m; trying again".into());
+        desk.give(Input::Log(LogLine { at, level: tracing::Level::WARN, text }));
+        desk.keys("5");
+    });
+    at_both_sizes(desk, "stale", |desk| {
+        desk.clock.advance(TimeDelta::seconds(30));
+        desk.give(Input::Engine(Event::Snapshot(Snapshot::Unreadable(Error::new(
+            Kind::Unreachable,
+            "connection refused",
+        )))));
+        desk.tick();
+    });
+    desk.own_runs = vec![desk.window(90, "conta_paciente")];
+    at_both_sizes(desk, "window", |_| {});
+    at_both_sizes(desk, "quit", |desk| _ = desk.keys("q"));
+    desk.reopen(true, (80, 24));
+    snapshot(desk, "read_only");
+    desk.reopen(false, (50, 6));
+    snapshot(desk, "too_small");
+}
+
+#[test]
+fn source_that_is_down_is_one_line() {
+    let mut desk = Desk::healthy("", "");
+    desk.site.plant_at(Fault::Outage, desk.engine.context.wall());
+    desk.run("load");
+    desk.look();
+    assert_eq!(desk.frame().matches("is down").count(), 1);
+    assert!(!desk.frame().contains("fail"), "{}", desk.frame());
+}
+
+#[test]
+fn ascii_frames_have_nothing_else_and_lose_no_sign() {
+    let mut desk = Desk::healthy("", "[console]\nascii = true");
+    desk.own_runs = vec![desk.window(90, "conta_paciente")];
+    for keys in ["", " R", "\x1b?G", "\x1b2", "3", "1\n"] {
+        let frame = desk.keys(keys).frame();
+        assert!(frame.is_ascii() && !frame.replace("? help", "").replace("  ?  ", "").contains('?'), "{frame}");
+    }
+}

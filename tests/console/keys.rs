@@ -1,0 +1,99 @@
+//! What keys lead to, without a terminal.
+
+use chrono::TimeDelta;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
+use highwater::console::Input;
+use highwater::demo::Fault;
+
+use crate::desk::Desk;
+
+#[test]
+fn selection_follows_its_table_when_the_order_changes() {
+    let mut desk = Desk::healthy("", "");
+    desk.keys("j").shows("─ atend_paciente_unidade ─");
+    desk.site.plant_at(Fault::Deletion, desk.engine.context.wall());
+    desk.run("window material_atend_paciente --last 7d");
+    desk.look();
+    desk.shows("─ atend_paciente_unidade ─");
+    desk.shows("3 of 14");
+}
+
+#[test]
+fn idle_console_asks_for_nothing() {
+    let mut desk = Desk::healthy("", "");
+    let asked = desk.asked;
+    for _ in 0..5 {
+        desk.clock.advance(TimeDelta::seconds(2));
+        desk.look();
+    }
+    assert_eq!(desk.asked, asked);
+}
+
+#[test]
+fn nothing_is_written_unless_it_was_meant() {
+    let mut desk = Desk::troubled();
+    // Enter takes a dialog's default.
+    desk.keys("R\nw7\nf\nja\np\n:reload convenio\n\n");
+    desk.give(Input::Terminal(Event::Paste("iRy".into())));
+    desk.reopen(false, (60, 20));
+    desk.keys("iRy");
+    assert_eq!(desk.written, [""; 0]);
+}
+
+#[test]
+fn prompt_completes_recalls_and_takes_putty_backspace() {
+    let mut desk = Desk::healthy("", "");
+    desk.keys(":loa\tconv\tx").press(KeyEvent::new(KeyCode::Char('h'), KeyModifiers::CONTROL));
+    desk.keys("\n:").press(KeyCode::Up);
+    desk.keys(" ").give(Input::Terminal(Event::Paste("censo\n".into())));
+    desk.keys("\n:lod\n").shows("unrecognized subcommand");
+    assert_eq!(desk.written, ["load convenio", "load convenio censo"]);
+
+    desk.keys("\x1bwt2026-11-31\n").shows("2026-11-31");
+    desk.keys("\x1bwt2026-11-02 2026-11-06\ny");
+    assert_eq!(desk.written[2], "window atendimento_paciente --from 2026-11-02 --to 2026-11-06");
+}
+
+#[test]
+fn long_run_waits_for_the_busy_hours_to_end() {
+    let mut desk = Desk::healthy("busy_hours = \"03:00-04:30\"", "");
+    desk.keys("R").shows("wait until 04:30");
+    desk.keys("wq").shows("dropped if you quit");
+    desk.keys("n");
+    assert_eq!(desk.written, [""; 0]);
+    desk.clock.advance(TimeDelta::minutes(78));
+    desk.look();
+    assert_eq!(desk.written, ["reload atendimento_paciente"]);
+}
+
+#[test]
+fn stopping_a_window_stops_its_children_too() {
+    let mut desk = Desk::healthy("", "");
+    desk.is_slow = true;
+    desk.keys("jjjw3y");
+    desk.own_runs = vec![desk.window(90, "conta_paciente")];
+    desk.keys("gxy");
+    desk.own_runs = vec![desk.window(91, "conta_paciente_resumo"), desk.window(92, "prescr_medica")];
+    desk.keys("jj");
+    assert_eq!(desk.written, ["window conta_paciente --last 3mo", "cancel 90", "cancel 91"]);
+}
+
+#[test]
+fn differences_are_repaired_from_their_report() {
+    let mut desk = Desk::troubled();
+    let total = "SELECT SUM(vl_procedimento) FROM procedimento_paciente";
+    desk.keys("/procedimento_pac\ncm").shows("differs from the source");
+    assert!(!desk.site.agrees(total));
+    desk.keys("y").shows("agrees with the source");
+    assert!(desk.site.agrees(total));
+}
+
+#[test]
+fn gap_that_the_source_has_too_is_acknowledged_from_the_comparison() {
+    let mut desk = Desk::troubled();
+    desk.keys("jay").look();
+    desk.shows("daily_gaps");
+    desk.keys("f").shows("acknowledge daily_gaps");
+    desk.keys("A\n").look();
+    desk.shows("acknowledged by ana@bi");
+}

@@ -1,0 +1,12 @@
+//! The console: its frames, its answer to any keys, and the real program on a pseudo-terminal.
+
+mod desk;
+mod frames;
+mod jobs;
+mod keys;
+mod monkey;
+mod pty;
+mod screenshots;
+mod site;
+mod terminal;
+mod themes;
