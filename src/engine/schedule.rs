@@ -53,7 +53,7 @@ pub(super) fn next_time(record: &JobRecord, timing: &Timing, zone: &Zone) -> Opt
 }
 
 impl Engine {
-    fn table_of(&self, job: &Job) -> Option<&TableConfig> {
+    pub(super) fn table_of(&self, job: &Job) -> Option<&TableConfig> {
         let config = &self.context.config;
         match job {
             Job::Feed(feed) => config.tables.get(&config.feeds.get(feed)?.table),

@@ -104,7 +104,10 @@ pub async fn keep_routine(engines: watch::Receiver<Engine>, mut stop: watch::Rec
 fn work(engine: &Engine, lane: &Mutex<Lane>, changed: &Notify) -> bool {
     let take = || {
         let mut lane = lock(lane);
-        let job = lane.waiting.pop_front().filter(|_| !engine.activity.is_closing());
+        // One worker to a family, or all of them could end up waiting for the same long run.
+        let family = |job: &Job| engine.table_of(job).map(|table| engine.context.config.family(table));
+        let free = lane.waiting.iter().position(|job| lane.taken.iter().all(|taken| family(taken) != family(job)));
+        let job = free.and_then(|index| lane.waiting.remove(index)).filter(|_| !engine.activity.is_closing());
         lane.taken.extend(job.clone());
         job
     };

@@ -10,7 +10,7 @@ use tokio::task::{JoinSet, spawn_blocking};
 
 use super::Engine;
 use super::scheduler::keep_routine;
-use crate::command::{Overview, Report, Request};
+use crate::command::{Command, Overview, Report, Request};
 use crate::config::{self, Config};
 use crate::db::Access;
 use crate::warehouse::Warehouse;
@@ -90,7 +90,9 @@ async fn serve(
         let answer = move || {
             let report = crate::catching(|| engine.execute(&request));
             listener.inspect(|listener| listener(Event::Answer(ticket, report)));
-            changed.notify_one();
+            if writes || matches!(request.command, Command::Check { .. } | Command::Reconcile { .. }) {
+                changed.notify_one();
+            }
         };
         // What only reads is of no use once nobody listens, and is not waited for.
         if writes {

@@ -17,26 +17,26 @@ impl Run {
     ///
     /// After an error, the run must [`recover`](Self::recover) or [`conclude`](Self::conclude).
     pub fn step(&mut self, worker: &mut Worker) -> Result<bool> {
-        let Some(step) =
-            self.tracker.checkpoint.steps.front().cloned().filter(|_| self.record().status == RunStatus::Running)
-        else {
+        if self.next_step().is_none() {
             return Ok(true);
-        };
+        }
         if self.control.is_cancelled() {
             return Err(Error::cancelled());
         }
         let (table, control) = (self.table.clone(), self.control.clone());
-        let checkpoint = &mut self.tracker.checkpoint;
-        let is_idle = match step {
-            Step::Confirm { .. } | Step::Decide | Step::Delete => checkpoint.missing == 0 || checkpoint.held.is_some(),
-            Step::Recheck { .. } => self.admitted.as_ref().is_some_and(|table| table.state.quarantined == 0),
-            _ => false,
-        };
-        if is_idle {
-            checkpoint.advance(None);
-            return self.step(worker);
-        }
-        let outcome = worker.with_turn(&table, &control, |turn| self.take(turn, step));
+        let outcome = worker.with_turn(&table, &control, |turn| {
+            let began = Instant::now();
+            while let Some(step) = self.next_step() {
+                self.take(turn, step)?;
+                // An incremental's few short steps share one turn, or each would queue behind a long run's slice.
+                let Checkpoint { task, is_whole, .. } = &self.tracker.checkpoint;
+                let has_time = turn.context.pace.slice_time.is_some_and(|time| began.elapsed() < time);
+                if *is_whole || !matches!(task, Task::Load { .. }) || !has_time || control.is_cancelled() {
+                    break;
+                }
+            }
+            Ok(())
+        });
         match outcome {
             // Keys that the source sorts into this slice are stored already, though its scope was empty.
             Err(error) if error.kind == Kind::Conflict && !self.tracker.checkpoint.must_stage => {
@@ -47,6 +47,24 @@ impl Run {
         }
         self.tracker.show(&self.control, None);
         Ok(self.record().status != RunStatus::Running)
+    }
+
+    /// The next step that has anything to do.
+    fn next_step(&mut self) -> Option<Step> {
+        let checkpoint = (self.tracker.record.status == RunStatus::Running).then_some(&mut self.tracker.checkpoint)?;
+        loop {
+            let is_idle = match checkpoint.steps.front()? {
+                Step::Confirm { .. } | Step::Decide | Step::Delete => {
+                    checkpoint.missing == 0 || checkpoint.held.is_some()
+                }
+                Step::Recheck { .. } => self.admitted.as_ref().is_some_and(|table| table.state.quarantined == 0),
+                _ => false,
+            };
+            if !is_idle {
+                return checkpoint.steps.front().cloned();
+            }
+            checkpoint.advance(None);
+        }
     }
 
     fn take(&mut self, turn: &mut Turn, step: Step) -> Result<()> {

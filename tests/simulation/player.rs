@@ -199,6 +199,11 @@ impl Player {
                 "{error}"
             );
         }
+        if record.kind == RunKind::Window {
+            // A row that has changed since may have left the window's days before they were read.
+            let source = world.versions(TABLES[table], "1");
+            process.due.retain(|id, version| source.get(id) == Some(version));
+        }
         if record.status != RunStatus::Failed {
             self.judge.has_brought(table, &process.due, &world);
         }
