@@ -10,6 +10,7 @@ mod deletions;
 mod faults;
 mod interruptions;
 mod keys;
+mod memory;
 mod mistakes;
 mod oracle;
 mod postgres;

@@ -160,3 +160,20 @@ fn load_of_few_changes_and_status_scan_no_table_on_either_side() {
         assert!(read.iter().all(|rows| *rows < 1000), "{read:?}");
     });
 }
+
+#[test]
+fn standby_of_postgres_is_loaded_and_doctor_says_that_it_hides_transactions() {
+    let Some(server) = Server::start() else { return };
+    let lab = &mut Lab::new(Engine::Sqlite, Engine::Sqlite);
+    lab.source = server.database();
+    lab.set_source("url", lab.source.url.clone());
+    lab.accounts(3, "");
+    std::fs::write(lab.source.value("SHOW data_directory") + "/standby.signal", "").unwrap();
+    lab.source.run("CHECKPOINT");
+    server.crash();
+    server.revive();
+    lab.source.disconnect();
+    lab.converges("load");
+    lab.converges(WINDOW);
+    lab.run("doctor").exits(3).says("a standby does not show");
+}

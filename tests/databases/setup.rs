@@ -156,3 +156,15 @@ fn every_example_configuration_is_valid() {
         }
     }
 }
+
+#[test]
+fn every_test_that_the_promises_name_exists() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = ["databases", "routine", "simulation"].map(|suite| root.join("tests").join(suite).read_dir().unwrap());
+    let code: String =
+        files.into_iter().flatten().filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let page = std::fs::read_to_string(root.join("docs/promises.md")).unwrap();
+    for name in page.split('`').skip(1).step_by(2).filter(|name| name.matches('_').count() > 1 && !name.contains('=')) {
+        assert!(code.contains(&format!("fn {name}(")), "{name}");
+    }
+}

@@ -6,7 +6,7 @@ const SERVERS: [Engine; 2] = [Engine::Postgres, Engine::Oracle];
 
 /// A transaction that is open in the source, and has inserted a row that nobody else sees yet.
 enum Open {
-    Real(Session),
+    Real(Box<Session>),
     /// The stand-in has one writer, so the transaction is only listed, and its row is inserted at the commit.
     Listed(String),
 }
@@ -19,7 +19,7 @@ impl Open {
         }
         let session = lab.source.connect();
         session.run(&format!("BEGIN; {insert}"));
-        Self::Real(session)
+        Self::Real(session.into())
     }
 
     fn commit(self, lab: &Lab) {
@@ -141,4 +141,20 @@ fn without_sight_of_transactions_loads_go_on_and_doctor_gives_the_grant() {
             lab.ok("doctor");
         }
     });
+}
+
+#[test]
+fn prepared_transaction_holds_the_floor_after_its_session_has_gone() {
+    let Some(server) = Server::start() else { return };
+    let lab = &mut Lab::new(Engine::Sqlite, Engine::Sqlite);
+    lab.source = server.database();
+    lab.set_source("url", lab.source.url.clone());
+    lab.loaded_accounts(1, "margin = '1s'");
+    let insert = |id| format!("INSERT INTO account (id, changed) VALUES ({id}, clock_timestamp())");
+    lab.source.connect().run(&format!("BEGIN; {}; PREPARE TRANSACTION 'sale'", insert(2)));
+    let_seconds_pass(2);
+    lab.source.run(&insert(3));
+    lab.ok("load");
+    lab.source.run("COMMIT PREPARED 'sale'");
+    assert_eq!(lab.converges("load"), [1, 0, 0]);
 }

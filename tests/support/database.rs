@@ -186,7 +186,7 @@ impl Session {
                 // A statement is prepared against the schema that the connection saw last.
                 connection.query_row("SELECT COUNT(*) FROM sqlite_schema", [], |_| Ok(()))?;
                 let mut statement = connection.prepare(&sql)?;
-                let names: Vec<String> = statement.column_names().into_iter().map(Into::into).collect();
+                let names: Vec<String> = statement.column_names().map(Into::into).collect();
                 let rows = statement.query_map([], |row| (0..names.len()).map(|i| row.get_ref(i).map(spell)).collect());
                 let rows = rows?.collect::<Result<_, _>>()?;
                 Ok((names, rows))

@@ -83,7 +83,7 @@ pub fn variable(name: &str, needed_by: &str) -> Option<String> {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let value = std::env::var(name).ok().filter(|value| !value.is_empty());
     if value.is_none() && SAID.lock().unwrap().insert(name.into()) {
-        writeln!(std::io::stderr(), "\nskipped: {needed_by} ({name} is not set)").unwrap();
+        _ = writeln!(std::io::stderr(), "\nskipped: {needed_by} ({name} is not set)");
     }
     value
 }

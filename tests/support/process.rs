@@ -32,6 +32,12 @@ impl Running {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
+    /// The most memory that it has held so far, where Linux tells.
+    pub fn peak_kilobytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+    }
+
     /// What it has written to standard error so far.
     pub fn stderr(&self) -> String {
         contents(&self.stderr)
