@@ -8,27 +8,45 @@ use crate::Result;
 use crate::command::{Command, Report, Request};
 use crate::config::Config;
 use crate::data::text::shell_word;
-use crate::warehouse::{RunRecord, RunStatus};
+use crate::warehouse::{RunKind, RunRecord, RunStatus};
 
 /// The command lines that finish a request, given how it answered when it was stopped.
 pub fn remainder(config: &Config, request: &Request, answer: &Result<Report>) -> Vec<String> {
-    let is_stopped = |run: &&RunRecord| matches!(run.status, RunStatus::Cancelled | RunStatus::Interrupted);
-    let (runs, allow) = match (answer, &request.command) {
+    let (runs, deletes) = match (answer, &request.command) {
         (
             Ok(Report::Ran { runs, .. }),
             Command::Load { deletes, .. }
             | Command::Window { deletes, .. }
-            | Command::Reload { matching: None, deletes, .. },
-        ) => (runs, if deletes.allow_deletes { " --allow-deletes" } else { "" }),
+            | Command::Reload { deletes, .. }
+            | Command::Resume { run: Some(_), deletes },
+        ) => (runs, deletes),
         (Ok(report), _) if report.exit_status() == 0 => return Vec::new(),
         _ => return vec![request.line.clone()],
     };
-    let is_covered =
-        |table: &&str| runs.iter().any(|run| run.table == *table && (run.has_checkpoint || !is_stopped(&run)));
-    let unstarted: Vec<_> = plan::tables_of(config, &request.command).into_iter().filter(|t| !is_covered(t)).collect();
-    let resumed = runs.iter().filter(is_stopped).filter(|run| run.has_checkpoint);
-    let rest = (!unstarted.is_empty()).then(|| plan::line_for(&request.command, &unstarted));
-    resumed.map(|run| format!("resume {}{allow}", run.id)).chain(rest).collect()
+    let is_stopped = |run: &RunRecord| matches!(run.status, RunStatus::Cancelled | RunStatus::Interrupted);
+    let resumed: Vec<_> = runs.iter().filter(|run| is_stopped(run) && run.has_checkpoint).collect();
+    let family = |name: &str| config.tables.get(name).map(|table| config.family(table));
+    // A window or a reload brings the rest of its family along when it is resumed.
+    let brings = |run: &&RunRecord, table: &str| {
+        run.table == table || run.kind != RunKind::Load && family(&run.table) == family(table)
+    };
+    let is_covered = |table: &&str| {
+        runs.iter().any(|run| run.table == *table && !is_stopped(run)) || resumed.iter().any(|run| brings(run, table))
+    };
+    let mut tables = plan::tables_of(config, &request.command);
+    // Families are started again whole, since a child's window goes by its parent's days.
+    let unfinished: Vec<_> = tables.iter().filter(|table| !is_covered(table)).map(|table| family(table)).collect();
+    match &request.command {
+        Command::Load { .. } => tables.retain(|table| !is_covered(table)),
+        Command::Window { tables: named, .. } | Command::Reload { tables: named, .. } => {
+            let is_named = |table: &str| named.iter().any(|name| config.table(name).is_ok_and(|it| it.name == table));
+            tables.retain(|table| unfinished.contains(&family(table)) && (named.is_empty() || is_named(table)));
+        }
+        _ => {}
+    }
+    let rest = (!tables.is_empty()).then(|| plan::line_for(&request.command, &tables));
+    let allow = if deletes.allow_deletes { " --allow-deletes" } else { "" };
+    resumed.iter().map(|run| format!("resume {}{allow}", run.id)).chain(rest).collect()
 }
 
 /// Runs the lines one after another, in a process group that the end of the session does not reach.

@@ -48,7 +48,7 @@ pub fn run(engine: Engine, keeps_routine: bool, hospital: Option<Hospital>) -> R
         }
         _ = signalled.send(Message::Part(parting));
     })?;
-    log::start(forward(&post, Input::Log));
+    log::start();
 
     let (context, no_colour) = (&engine.context, std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()));
     // Left to itself, crossterm answers NO_COLOR by also dropping bold and reverse, which hides the selection.
@@ -93,6 +93,9 @@ impl Session {
     /// An error is the terminal's, and means that it is gone.
     fn attend(&mut self, screen: &mut Screen) -> std::io::Result<Parting> {
         while !Screen::is_gone() {
+            for line in log::take() {
+                self.take(Input::Log(line), screen)?;
+            }
             let (now, own) = (self.engine.context.now(), self.engine.activity.running());
             let is_lively = !own.is_empty() || !self.writing.is_empty();
             if let Some(parting) = self.take(Input::Tick(now, own), screen)? {

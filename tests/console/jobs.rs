@@ -96,15 +96,17 @@ fn leaving_gives_the_shell_back_and_every_table_is_still_done() {
     let site = Site::loaded(4, 100);
     let fix = "UPDATE prescr_procedimento SET ie_status_execucao = '77' WHERE dt_atualizacao > date('now', '-60 days')";
     site.source().execute(fix, []).unwrap();
-    site.configure("max_rows_per_second = 10", "");
+    site.configure("max_rows_per_second = 10\nmax_sessions = 1", "");
     let mut pty = Pty::console(&site, &[], SMALL);
-    pty.choose("/ filter").press("prescr_medica\r");
-    start_window(&mut pty);
+    pty.choose(": command")
+        .press("window conta_paciente prescr_medica --last 3mo\r")
+        .choose("y  run it now")
+        .sees("rows/s");
     site.configure("", "");
-    pty.choose("q quit").choose("l  leave it running").sees("highwater window prescr_procedimento --last 3mo");
+    pty.choose("q quit").choose("l  leave it running").sees("highwater window prescr_medica --last 3mo");
     assert!(pty.exit().success());
     pty.hang_up();
-    eventually(|| site.runs("window") == ["ok", "ok"], || format!("{:?}", site.runs("window")));
+    eventually(|| site.runs("window") == ["ok"; 6], || format!("{:?}", site.runs("window")));
     assert!(site.agrees("SELECT COUNT(*) FROM prescr_procedimento WHERE ie_status_execucao = '77'"));
 }
 
@@ -116,6 +118,8 @@ fn demo_shows_an_outage_that_a_key_planted() {
     pty.sees("checks pass");
     pty.choose("d faults").choose("5  a source outage").sees("The source is down");
     pty.choose("i load").sees("tasy is down");
+    pty.choose("5 Log").sees("error  ");
+    pty.choose("/ filter").press("atendimento_paciente ok\r").sees("info   atendimento_paciente: load ok");
     pty.choose("q quit");
     assert!(pty.exit().success());
 }

@@ -67,15 +67,15 @@ fn long_run_waits_for_the_busy_hours_to_end() {
 }
 
 #[test]
-fn stopping_a_window_stops_its_children_too() {
+fn stopping_a_command_stops_its_later_tables_and_no_others() {
     let mut desk = Desk::healthy("", "");
     desk.is_slow = true;
-    desk.keys("jjjw3y");
+    desk.keys(":window conta_paciente prescr_medica --last 3mo\ny");
     desk.own_runs = vec![desk.window(90, "conta_paciente")];
     desk.keys("gxy");
-    desk.own_runs = vec![desk.window(91, "conta_paciente_resumo"), desk.window(92, "prescr_medica")];
+    desk.own_runs = vec![desk.window(91, "prescr_medica"), desk.window(92, "atendimento_paciente")];
     desk.keys("jj");
-    assert_eq!(desk.written, ["window conta_paciente --last 3mo", "cancel 90", "cancel 91"]);
+    assert_eq!(desk.written, ["window conta_paciente prescr_medica --last 3mo", "cancel 90", "cancel 91"]);
 }
 
 #[test]

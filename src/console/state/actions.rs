@@ -1,5 +1,7 @@
 //! What each command of the table does.
 
+use std::collections::BTreeSet;
+
 use super::dialog::{Choice, Dialog, Intent};
 use super::lists::{self, Entry, Tab};
 use super::outcome::{Pager, wrapped};
@@ -60,16 +62,9 @@ pub fn stop(state: &mut State) {
 }
 
 pub fn resume(state: &mut State) {
-    let Some(entry) = state.selected() else { return };
-    let Some(run) = lists::resumable(entry) else { return };
-    let (config, mut runs) = (&state.config, vec![run.id]);
-    // Its children, and the marked tables, were most likely stopped with it.
-    if let Entry::Table(_) = entry {
-        let targets = state.targets();
-        let taken = config.tables.values().filter(|table| config.lineage(table).any(|it| targets.contains(&it.name)));
-        let stopped = taken.filter_map(|table| lists::resumable(Entry::Table(state.table(&table.name)?)));
-        runs.extend(stopped.filter(|other| other.kind == run.kind && other.id != run.id).map(|other| other.id));
-    }
+    let marked = state.targets().into_iter().filter_map(|name| state.table(&name)).map(Entry::Table);
+    let chosen = state.selected().into_iter().chain(marked.filter(|_| state.tab == Tab::Tables));
+    let runs: BTreeSet<_> = chosen.filter_map(lists::resumable).map(|run| run.id).collect();
     state.start(&runs.iter().map(|id| format!("resume {id}")).collect::<Vec<_>>());
 }
 

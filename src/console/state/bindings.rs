@@ -77,7 +77,7 @@ static ALL: &[Binding] = &[
         .when(|focus| focus.entry.and_then(|entry| focus.state.remedy(entry)).is_some()),
     key(&[Char('x')], "x", "stop a run, in any process; it can be resumed", act::stop).bar("stop").reads()
         .when(|focus| focus.state.stoppable(focus.entry).is_some() || focus.state.has_waiting_jobs()),
-    key(&[Char('r')], "r", "resume a stopped or failed run, and its children's", act::resume).bar("resume").writes()
+    key(&[Char('r')], "r", "resume a stopped or failed run, and the tables that were to follow it", act::resume).bar("resume").writes()
         .when(|focus| focus.entry.and_then(lists::resumable).is_some()),
     key(&[Char('i')], "i", "load what changed, at once", act::load).bar("load").writes().when(on_table),
     key(&[Char('i')], "i", "deliver the selected feed", act::produce).bar("deliver").writes()

@@ -117,7 +117,7 @@ impl State {
         jobs.for_each(|job| job.stopped = Some(Vec::new()));
     }
 
-    /// A job's tables run one after another, so each is stopped as it starts, which leaves each one resumable.
+    /// The engine stops a family with its run. A job's other families are stopped as they start, and so are resumable.
     pub(super) fn stop_what_follows(&mut self) {
         for live in self.own_runs.clone().into_iter().filter(|live| live.is_dry || live.run.id > 0) {
             let job = self.jobs.iter_mut().find(|job| job.stopped.is_some() && job.owns(&self.config, &live));
@@ -222,7 +222,11 @@ impl State {
         let ([request], [Ok(Report::Reconciled { found, .. })]) = (requests, answers) else { return None };
         let suggests_it =
             |check: &&Check| check.remedy.as_ref().and_then(|it| it.command.as_ref()) == Some(&request.line);
-        let check = self.table(&found.table)?.failing().find(suggests_it).filter(|_| found.agrees())?;
+        let check = self
+            .table(&found.table)?
+            .failing()
+            .find(suggests_it)
+            .filter(|_| found.agrees() && !request.command.writes())?;
         let note = Intent::Ask(Asking::Note(check.table.clone(), check.check), "the source has the same".into());
         Some(Choice::new('A', format!("nothing was lost in loading: acknowledge {}", check.check), note))
     }

@@ -203,7 +203,10 @@ pub fn resumable(entry: Entry<'_>) -> Option<&RunRecord> {
     let can_go_on = |run: &&RunRecord| run.is_resumable() && run.status != RunStatus::Held;
     match entry {
         Entry::Run(run) => Some(run).filter(can_go_on),
-        Entry::Table(table) => table.runs.iter().find(can_go_on),
+        // A load that failed is mended by the next one.
+        Entry::Table(table) => {
+            table.runs.iter().filter(can_go_on).find(|run| run.kind != RunKind::Load || run.status != RunStatus::Failed)
+        }
         _ => None,
     }
 }

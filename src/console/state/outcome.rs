@@ -188,19 +188,23 @@ impl State {
                     continue;
                 }
             };
-            text.extend(match report {
+            let lines = match report {
                 Report::Ran { runs, is_dry } if !runs.is_empty() => {
                     verdicts.extend(
                         is_dry.then(|| (Tone::Accent, "A dry run: nothing was written. It would do this.".into())),
                     );
                     self.changes_text(runs)
                 }
-                Report::Reconciled { found, .. } => {
+                Report::Reconciled { found, repairs, as_csv } => {
                     let (tone, sign) = verdict_sign(if found.agrees() { Verdict::Pass } else { Verdict::Fail });
                     let verb = if found.agrees() { "agrees with" } else { "differs from" };
                     verdicts.push((tone, format!("{sign} {} {verb} the source", found.table)));
                     let tone = |line: &str| if line.starts_with('!') { Tone::Warning } else { Tone::Text };
-                    report.lines(&self.style).into_iter().map(|line| (tone(&line), line)).collect()
+                    if !repairs.is_empty() {
+                        text.extend(self.changes_text(repairs).into_iter().chain([(Tone::Text, String::new())]));
+                    }
+                    let comparison = Report::Reconciled { found: found.clone(), repairs: Vec::new(), as_csv: *as_csv };
+                    comparison.lines(&self.style).into_iter().map(|line| (tone(&line), line)).collect()
                 }
                 Report::Runs(runs) if !runs.is_empty() => self.history_text(runs),
                 Report::Checks(checks) => (checks.chunk_by(|a, b| a.table == b.table))
@@ -208,14 +212,31 @@ impl State {
                         [vec![(Tone::Strong, same[0].table.clone())], self.checks_text(same, width)].concat()
                     })
                     .collect(),
-                Report::Doctor(_) | Report::Explained(_) => report
-                    .lines(&self.style)
-                    .iter()
-                    .flat_map(|line| wrapped(Tone::Text, &format!("{line} "), width))
-                    .collect(),
+                Report::Doctor(_) => {
+                    let told = |line: &String| {
+                        let (status, rest) = line.split_at_checked(6).unwrap_or((line, ""));
+                        hanging(
+                            if status.starts_with("lack") { Tone::Failure } else { Tone::Text },
+                            status,
+                            rest,
+                            width,
+                        )
+                    };
+                    report.lines(&self.style).iter().flat_map(told).collect()
+                }
+                Report::Explained(_) => {
+                    let told = |line: &String| {
+                        wrapped(
+                            if line.starts_with("--") { Tone::Faint } else { Tone::Text },
+                            &format!("{line} "),
+                            width,
+                        )
+                    };
+                    report.lines(&self.style).iter().flat_map(told).collect()
+                }
                 _ => plain(report.lines(&self.style)),
-            });
-            text.push((Tone::Text, String::new()));
+            };
+            text.extend(lines.into_iter().chain([(Tone::Text, String::new())]));
             text.extend(report.errors().iter().flat_map(|error| hanging(Tone::Warning, "! ", error, width)));
         }
         if !verdicts.is_empty() {

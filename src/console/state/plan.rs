@@ -58,7 +58,7 @@ pub fn tables_of<'a>(config: &'a Config, command: &Command) -> Vec<&'a str> {
     let (names, with_children) = match command {
         Command::Load { tables, .. } => (&tables[..], false),
         Command::Window { tables, .. } | Command::Reload { tables, .. } => (&tables[..], true),
-        Command::Reconcile { table, .. } => (std::slice::from_ref(table), false),
+        Command::Reconcile { table, repair, .. } => (std::slice::from_ref(table), *repair),
         _ => return Vec::new(),
     };
     let named: Vec<_> = names.iter().filter_map(|name| config.table(name).ok()).map(|table| &table.name).collect();
@@ -90,15 +90,7 @@ pub fn line_for(command: &Command, tables: &[&str]) -> String {
 
 impl State {
     fn period(&self, days: &Days) -> crate::Result<Period> {
-        let (locale, today) = (self.config.locale, self.config.zone.wall(self.now).date());
-        match days {
-            Days { last: Some(reach), .. } => Ok(reach.before(today)),
-            Days { month: Some(month), .. } => locale.month(month),
-            Days { from: Some(from), to, .. } => {
-                Period::inclusive(locale.day(from, today)?, to.as_ref().map(|to| locale.day(to, today)).transpose()?)
-            }
-            _ => Ok(Period::default()),
-        }
+        days.period(self.config.locale, self.config.zone.wall(self.now).date())
     }
 
     /// When the busy hours of the command's sources end, if they are on now.

@@ -10,8 +10,25 @@ use crate::console::state::{Overlay, State};
 use crate::console::theme::Tone;
 use crate::data::time;
 
+pub fn height(state: &State, width: u16) -> usize {
+    2 + message(state, width).len().max(1)
+}
+
+/// What is said over the keys: why a typed line was refused, or what just happened.
+fn message(state: &State, width: u16) -> Vec<Piece> {
+    let (tone, text) = match (&state.overlay, &state.notice) {
+        (Some(Overlay::Prompt(Prompt { fault: Some(fault), .. })), _) => (Tone::Failure, fault),
+        (Some(Overlay::Prompt(_)), _) | (_, None) => return Vec::new(),
+        (_, Some(notice)) => (notice.tone, &notice.text),
+    };
+    let lines = wrapped(tone, text, usize::from(width) - 2).into_iter();
+    lines.filter(|(_, line)| !line.trim().is_empty()).take(4).collect()
+}
+
 pub fn draw(canvas: &mut Canvas, mut area: Rect, state: &State) -> Option<Position> {
-    let status = cut_top(&mut area, 1);
+    let message = message(state, area.width);
+    let status = inset(cut_top(&mut area, message.len().max(1)));
+    canvas.text(status, &message);
     canvas.tint(area, Tone::Header);
     let (upper, lower) = (inset(cut_top(&mut area, 1)), inset(area));
     match &state.overlay {
@@ -33,9 +50,8 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, state: &State) -> Option<Positi
             }
         }
     }
-    match &state.notice {
-        Some(notice) => above(canvas, status, notice.tone, &notice.text),
-        None => canvas.line(inset(status), &standing(state)),
+    if message.is_empty() {
+        canvas.line(status, &standing(state));
     }
     None
 }
@@ -53,16 +69,6 @@ fn keys(canvas: &mut Canvas, mut row: Rect, all: &[(&str, &str)], kept: usize) {
         }
         canvas.line(cut_left(&mut row, width(&key) + 2), &key);
     }
-}
-
-/// A message on the status row, which grows upwards if it must.
-fn above(canvas: &mut Canvas, status: Rect, tone: Tone, message: &str) {
-    let mut lines = wrapped(tone, message, inset(status).width.into());
-    lines.retain(|(_, line)| !line.trim().is_empty());
-    let height = lines.len().clamp(1, 4) as u16;
-    let area = Rect { y: status.bottom() - height, height, ..status };
-    canvas.clear(area);
-    canvas.text(inset(area), &lines);
 }
 
 fn standing(state: &State) -> Vec<Piece> {
@@ -94,9 +100,8 @@ fn typing(canvas: &mut Canvas, [status, mut line, lower]: [Rect; 3], state: &Sta
         }
         Asking::Note(table, check) => ("note: ", format!("Why is {check} on {table} no alarm?"), &[]),
     };
-    match &prompt.fault {
-        Some(fault) => above(canvas, status, Tone::Failure, fault),
-        None => canvas.line(inset(status), &[piece(Tone::Faint, hint)]),
+    if prompt.fault.is_none() {
+        canvas.line(status, &[piece(Tone::Faint, hint)]);
     }
     keys(canvas, lower, &[&[("Enter", "accept"), ("Esc", "cancel")], more].concat(), 0);
     canvas.line(cut_left(&mut line, lead.len()), &[piece(Tone::Key, lead)]);

@@ -38,7 +38,8 @@ pub fn render(state: &State, frame: &mut Buffer) -> Option<Position> {
         return None;
     }
     header::draw(canvas, cut_top(&mut area, 2 + state.banners().len()), state);
-    let foot = cut_bottom(&mut area, 3);
+    let height = footer::height(state, area.width);
+    let foot = cut_bottom(&mut area, height);
     match (&state.overlay, &state.page, state.tab) {
         (Some(Overlay::Pager(pager)), ..) => reader::pager(canvas, area, pager),
         (_, Some(page), _) => reader::page(canvas, area, state, page),
