@@ -68,6 +68,11 @@ pub trait Storage: Dialect {
 
     fn fit(&self, kind: &ColumnType, cell: Cell, is_key: bool) -> Fit;
 
+    /// The bytes that a key's text and binary columns may hold together.
+    fn longest_key(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether text may hold NUL and bytes that are not UTF-8.
     fn holds_any_text(&self) -> bool;
 

@@ -92,6 +92,7 @@ impl<'a> Refiner<'a> {
                 }
             }
         }
+        self.refuse_long_keys(batch);
         if self.verdicts.iter().any(Option::is_some) {
             for (row, (reason, holds_key)) in
                 self.verdicts.iter().enumerate().filter_map(|(row, v)| Some((row, v.as_ref()?)))
@@ -101,6 +102,18 @@ impl<'a> Refiner<'a> {
             batch.retain(|row| self.verdicts[row].is_none());
         }
         Ok(())
+    }
+
+    /// Columns that each fit an index may be too long for it together.
+    fn refuse_long_keys(&mut self, batch: &Batch) {
+        let Some(longest) = self.storage.longest_key().filter(|_| self.target.key.len() > 1) else { return };
+        let columns: Vec<_> = self.target.key.iter().filter_map(|column| self.target.index_of(column)).collect();
+        let length = |cell| if let Cell::Text(value) | Cell::Bytes(value) = cell { value.len() } else { 0 };
+        for (row, verdict) in batch.rows().zip(&mut self.verdicts) {
+            if columns.iter().map(|column| length(row.get(*column))).sum::<usize>() > longest {
+                verdict.get_or_insert_with(|| ("the key is too long for an index".into(), false)).1 = false;
+            }
+        }
     }
 
     /// Adds the batch's first rows to the sample, with nothing in the masked columns yet. Says how many.

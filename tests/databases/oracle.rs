@@ -145,3 +145,14 @@ fn rows_come_in_large_arrays() {
         assert!(lab.source.logged("fetch").len() < 30);
     });
 }
+
+#[test]
+fn standby_is_loaded_and_doctor_says_that_it_hides_transactions() {
+    pairs(&[Engine::Oracle], &[Engine::Sqlite], |lab| {
+        lab.accounts(3, "");
+        lab.ok("doctor");
+        lab.source.steer("standby", "1");
+        lab.converges("load");
+        lab.run("doctor").exits(3).says("a standby does not show");
+    });
+}

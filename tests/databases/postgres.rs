@@ -177,3 +177,21 @@ fn standby_of_postgres_is_loaded_and_doctor_says_that_it_hides_transactions() {
     lab.converges(WINDOW);
     lab.run("doctor").exits(3).says("a standby does not show");
 }
+
+#[test]
+fn key_too_long_for_an_index_is_quarantined() {
+    pairs(&[Engine::Sqlite], &[Engine::Postgres], |lab| {
+        lab.source.run(
+            "CREATE TABLE t (a TEXT, b TEXT, PRIMARY KEY (a, b));
+             INSERT INTO t VALUES ('a', 'b'), (hex(randomblob(3000)), 'b'), (hex(randomblob(900)), hex(randomblob(900)))",
+        );
+        lab.configure("[tables.t]");
+        for _ in 0..2 {
+            assert_eq!(lab.ok("load").run_of("t")["rejected"], 2);
+        }
+        lab.source.run("DELETE FROM t WHERE a <> 'a'");
+        lab.ok("load");
+        lab.assert_same("t");
+        assert_eq!(lab.status("t")["quarantined"], 0);
+    });
+}

@@ -12,6 +12,11 @@ pub fn register(db: &Connection) -> Result<()> {
     time_function(db, "trunc", Time::midnight)?;
     time_function(db, "cast_as_date", Time::whole_seconds)?;
     time_function(db, "sys_extract_utc", |time| time)?;
+    db.create_scalar_function("sys_context", 2, FunctionFlags::SQLITE_UTF8, |call| {
+        // SAFETY: the connection outlives the call, and is only read.
+        let steering = crate::steering::Steering::read(&*unsafe { call.get_connection() }?).unwrap_or_default();
+        Ok(if steering.standby { "PHYSICAL STANDBY" } else { "PRIMARY" })
+    })?;
     db.create_aggregate_function("sum", 1, FunctionFlags::SQLITE_DETERMINISTIC, ExactSum)
 }
 

@@ -102,6 +102,10 @@ impl Storage for Postgres {
         Fit::Refuse(refusal)
     }
 
+    fn longest_key(&self) -> Option<usize> {
+        Some(LONGEST_KEY)
+    }
+
     fn holds_any_text(&self) -> bool {
         false
     }
