@@ -99,11 +99,17 @@ impl Engine {
         options: &Options,
     ) -> Result<Vec<Order>> {
         let config = &self.context.config;
-        let order = |table: &TableConfig, work| Order { table: table.clone(), work, options: options.clone() };
-        let followers = Run::followers(warehouse, &run)?.into_iter();
-        let followers =
-            followers.filter_map(|(table, task)| Some(order(config.tables.get(&table)?, Work::Start(task))));
-        Ok([order(config.table(&run.table)?, Work::Resume(run.into()))].into_iter().chain(followers).collect())
+        // A person who allows this run's deletions has not seen what the others would delete.
+        let follow = |(table, task): (String, Task)| {
+            Some(super::targets::order(config.tables.get(&table)?, task, &Options::default()))
+        };
+        let followers = Run::followers(warehouse, &run)?.into_iter().filter_map(follow);
+        let first = Order {
+            table: config.table(&run.table)?.clone(),
+            work: Work::Resume(run.into()),
+            options: options.clone(),
+        };
+        Ok([first].into_iter().chain(followers).collect())
     }
 
     /// One run, from its start to its checks.
