@@ -3,6 +3,7 @@
 mod actions;
 pub mod bindings;
 mod completion;
+mod conclusion;
 pub mod dialog;
 mod jobs;
 mod keys;

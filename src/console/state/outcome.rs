@@ -237,13 +237,22 @@ impl State {
                 _ => plain(report.lines(&self.style)),
             };
             text.extend(lines.into_iter().chain([(Tone::Text, String::new())]));
-            text.extend(report.errors().iter().flat_map(|error| hanging(Tone::Warning, "! ", error, width)));
+            text.extend(errors(report).iter().flat_map(|error| hanging(Tone::Warning, "! ", error, width)));
         }
         if !verdicts.is_empty() {
             verdicts.push((Tone::Text, String::new()));
         }
         [verdicts, text].concat()
     }
+}
+
+/// Here a held deletion is approved with a key, not with the option that its error names.
+fn errors(report: &Report) -> Vec<String> {
+    let told = |error: String| match error.split_once('\n').filter(|(_, next)| next.contains("--allow-deletes")) {
+        Some((what, _)) => format!("{what}. A run holds that until you approve it (key a)."),
+        None => error,
+    };
+    report.errors().into_iter().map(told).collect()
 }
 
 /// A sheet of runs, where those that did not end well stand out.
