@@ -13,7 +13,7 @@ pub enum Kind {
     Structure,
     /// A value that the product must interpret makes no sense.
     Data,
-    /// The source's file is not there.
+    /// The source's file is not there, or its server turns connections away.
     Absent,
     Unreachable,
     Timeout,

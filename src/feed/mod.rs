@@ -90,7 +90,7 @@ fn attempt(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Contro
         write(warehouse, &rows, &mut records, control)?;
         count = records.finish()?;
         if count > 0 {
-            state.sequence += 1;
+            state.sequence = state.sequence.max(last_number(feed)) + 1;
             warehouse.transaction(|warehouse| {
                 warehouse.note_sending(&feed.name).and_then(|()| warehouse.put(&feed.name, &state))
             })?;
@@ -208,6 +208,18 @@ fn write(warehouse: &mut Warehouse, rows: &FeedRows, records: &mut Records, cont
         warehouse.read_deletes(rows, &mut |key| records.delete(key))?;
     }
     Ok(())
+}
+
+/// The highest number among the feed's files in its folder. A new or restored warehouse must go on from there, or
+/// its files would sort before older ones.
+fn last_number(feed: &FeedConfig) -> u64 {
+    let Destination::Folder(folder) = &feed.destination else { return 0 };
+    let number = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (number, time) = name.strip_prefix(&feed.name)?.strip_prefix('-')?.split_once('-')?;
+        number.parse().ok().filter(|_| !time.contains('-'))
+    };
+    std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(number).max().unwrap_or(0)
 }
 
 /// A hidden file in the outbox, removed unless it was renamed.

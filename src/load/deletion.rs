@@ -81,7 +81,7 @@ impl Slicer<'_, '_> {
         }
         let is_empty = self.turn.session.is_empty(&definition.anchors.described)?;
         let reason = reason_to_hold(absence, self.run.checkpoint.scope_rows, is_empty, table.max_deletes);
-        self.run.checkpoint.held = reason.map(|reason| held_message(absence.rows, &reason));
+        self.run.checkpoint.held = reason.map(|reason| held_message(absence, &reason));
         if self.run.checkpoint.held.is_none() || !self.run.mode.writes() {
             return self.save();
         }
@@ -100,7 +100,7 @@ impl Slicer<'_, '_> {
         let absence = Absence { rows, unexplained: rows, ..Absence::default() };
         let reason = reason_to_hold(absence, deleted, inserted == 0, self.table.definition.anchors.config.max_deletes);
         let Some(reason) = reason.filter(|_| !self.run.options.allow_deletes) else { return Ok(false) };
-        self.run.checkpoint.held = Some(held_message(rows, &reason));
+        self.run.checkpoint.held = Some(held_message(absence, &reason));
         (self.table.state.held, self.table.state.held_by) = (rows, self.run.record.id);
         Ok(true)
     }
@@ -151,6 +151,11 @@ impl Slicer<'_, '_> {
     }
 }
 
-fn held_message(rows: u64, reason: &str) -> String {
-    format!("{} would be deleted, and {reason}\n  nothing was deleted", text::counted(rows, "row"))
+fn held_message(absence: Absence, reason: &str) -> String {
+    let days = match absence.days {
+        Some((first, last)) if first == last => format!(" (all are of {first})"),
+        Some((first, last)) => format!(" (they are of {first} to {last})"),
+        None => String::new(),
+    };
+    format!("{} would be deleted, and {reason}{days}\n  nothing was deleted", text::counted(absence.rows, "row"))
 }

@@ -27,7 +27,7 @@ impl Slicer<'_, '_> {
             };
             Error::new(Kind::Refused, format!("{why}{also}")).then(match run.mode.writes() {
                 true => format!("if they are really gone, run `highwater resume {} --allow-deletes`", record.id),
-                false => "if they are really gone, add --allow-deletes".into(),
+                false => "a real run would hold them for a person, unless it is given --allow-deletes".into(),
             })
         });
         if !run.mode.writes() {

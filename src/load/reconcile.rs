@@ -12,9 +12,9 @@ use super::worker::Turn;
 use super::{Control, Worker};
 use crate::Result;
 use crate::config::TableConfig;
-use crate::data::{ColumnType, Period, Value, Zone, key, time};
+use crate::data::{ColumnType, Day, Period, Value, Zone, key, time};
 use crate::sql::{Bound, Expr, Predicate, Select};
-use crate::warehouse::{Difference, Finding};
+use crate::warehouse::{Difference, Finding, Unit};
 
 /// How many differences a report names one by one.
 const MOST_NAMED: usize = 10_000;
@@ -55,7 +55,24 @@ impl Reconcile<'_> {
         let (definition, anchors) = (&table.definition, &table.definition.anchors);
         let by = self.group_by.map(|name| definition.plain_column(name)).transpose()?;
         let mut sums: BTreeMap<Option<String>, [(u64, Vec<BigDecimal>); 2]> = BTreeMap::new();
-        for (index, (side, settled)) in [Side::Source, Side::Warehouse].into_iter().zip(settled).enumerate() {
+        // Where every row was just found equal, one side's figures are the other's too.
+        let are_equal = self.has_findings
+            && table.target.unit != Unit::Whole
+            && settled.iter().all(Predicate::is_true)
+            && turn.warehouse.finding_totals()?.is_empty();
+        if are_equal && by.is_none() && definition.totals.is_empty() && self.dated_by == Some(&self.table.name) {
+            let line = |(day, rows): (Day, u64)| Line {
+                day: Some(day.to_string()),
+                source: rows,
+                warehouse: rows,
+                ..Line::default()
+            };
+            let days = turn.warehouse.rows_by_day(&self.table.name, self.period)?;
+            return Ok(days.into_iter().map(line).map(|line| (line.day.clone(), line)).collect());
+        }
+        for (index, (side, settled)) in
+            [Side::Source, Side::Warehouse].into_iter().zip(settled).enumerate().skip(are_equal.into())
+        {
             let day = anchors.date.as_ref().map(|date| Expr::Day(date.on(side).clone(), anchors.zone.clone()));
             let group = by.as_ref().map(|pair| Expr::Column(pair.on(side).clone())).or(day);
             let during = self
@@ -85,6 +102,9 @@ impl Reconcile<'_> {
                     .zip(&row[2..])
                     .for_each(|(total, sum)| *total += sum.cell().number().unwrap_or_default());
             }
+        }
+        if are_equal {
+            sums.values_mut().for_each(|[source, warehouse]| source.clone_from(warehouse));
         }
         let line = |(day, [source, warehouse]): (Option<String>, [(u64, Vec<BigDecimal>); 2])| {
             let total = |(index, pair): (usize, &super::anchors::Pair)| {

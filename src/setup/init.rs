@@ -61,7 +61,11 @@ impl Init<'_> {
         let mut text = String::from(
             "# Proposed by `highwater init`. Read the lines marked Check, then run `highwater doctor` and `highwater load`.\n",
         );
-        text += if is_tasy { "\nlocale = \"pt-BR\"\n" } else { "" };
+        text += if is_tasy {
+            "\nlocale = \"pt-BR\"  # days are typed as 30/11/2026, and numbers shown as 1.234,5\n"
+        } else {
+            ""
+        };
         text += &format!("\n[sources.{source}]\n{}", self.connection(source, self.url, &database, &mut secrets)?);
         text += "# timezone = \"America/Sao_Paulo\"  # of its zoneless dates, if not the server's\n# busy_hours = \"07:00-19:00\"      # scheduled long runs wait\n";
         text += &match self.warehouse.zip(warehouse) {

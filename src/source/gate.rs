@@ -40,7 +40,11 @@ impl Gate {
             *refused = outcome.as_ref().err().filter(|e| e.kind == Kind::Password).map(|e| (password, e.clone()));
             outcome
         };
-        let source = connect().map_err(|error| error.from_source(&config.name))?;
+        let source = connect().map_err(|mut error| {
+            // Whatever its reason, a refusal to connect is the whole source's fault and no one table's.
+            error.kind = if error.kind == Kind::Refused { Kind::Absent } else { error.kind };
+            error.from_source(&config.name)
+        })?;
         Ok(Session::new(source, config.clone(), door))
     }
 }

@@ -7,7 +7,7 @@ use super::quarantine::REJECTS;
 use super::stage::{KEYS, STAGE};
 use super::{ChangeSet, Counts, TableState, Tally, Target, Unit, Warehouse};
 use crate::Result;
-use crate::data::{Column, Instant, Value, time};
+use crate::data::{Column, Day, Instant, Value, time};
 use crate::sql::{names, quote};
 
 const DELETIONS_KEPT: TimeDelta = TimeDelta::days(90);
@@ -41,6 +41,8 @@ pub struct Absence {
     pub is_held: bool,
     /// Whether they are over half of some day.
     pub guts_a_day: bool,
+    /// The first and last of their business days.
+    pub days: Option<(Day, Day)>,
 }
 
 impl Warehouse {
@@ -122,7 +124,8 @@ impl Warehouse {
             "SELECT (SELECT CAST(SUM(size) AS BIGINT) FROM {from}), (SELECT CAST(SUM(size) AS BIGINT) FROM {from} AND NOT {follows}), \
                EXISTS (SELECT 1 FROM {from} AND ({own_hold} AND NOT {follows} OR {parents_hold})), \
                EXISTS (SELECT 1 FROM (SELECT day, SUM(size) AS gone FROM {from} AND NOT {follows} GROUP BY day) g \
-                 JOIN _hw_days d ON d.table_name = $1 AND d.day = g.day WHERE gone * 2 > row_count)"
+                 JOIN _hw_days d ON d.table_name = $1 AND d.day = g.day WHERE gone * 2 > row_count), \
+               (SELECT MIN(day) FROM {from}), (SELECT MAX(day) FROM {from})"
         );
         let row = self.store.query(&sql, &[table.into(), parent.unwrap_or_default().into()])?.concat();
         Ok(Absence {
@@ -130,6 +133,7 @@ impl Warehouse {
             unexplained: row[1].count(),
             is_held: row[2].int() == 1,
             guts_a_day: row[3].int() == 1,
+            days: row[4].string().parse().ok().zip(row[5].string().parse().ok()),
         })
     }
 

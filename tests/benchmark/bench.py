@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PATIENCE = 300
+PATIENCE = 120
 CHANGED = "2025-06-01 10:00:00"
 COLUMNS = """id bigint PRIMARY KEY, account integer NOT NULL, code integer, quantity integer, amount numeric(12,2),
     price numeric(12,4), status varchar(1), name varchar(40), note varchar(80), day timestamp NOT NULL,

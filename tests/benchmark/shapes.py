@@ -33,10 +33,11 @@ def features(bench):
             note("first load", "load")
             note("window, no difference", *WINDOW)
             note("reconcile, all rows", "reconcile", "t", "--all")
+            note("window, one month", "window", "--month", "2024-03")
+            note("reconcile, one month", "reconcile", "t", "--month", "2024-03")
             with open(ours.home / "highwater.toml", "a") as config:
                 config.write(OUTPUTS)
             note("model", "model")
-            note("window, one month", "window", "--month", "2024-03")
             note("reconcile, one month, with totals", "reconcile", "t", "--month", "2024-03")
             note("feed, all rows", "feed")
             source.sql(f"UPDATE t SET amount = 1, changed = '{CHANGED}' WHERE id <= 100")

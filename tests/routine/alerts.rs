@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 
-use crate::support::{Engine, Lab};
+use crate::support::{self, Engine, Lab, Session};
 
 fn two_tables(alerts: &str) -> Lab {
     let mut lab = Lab::new(Engine::Sqlite, Engine::Sqlite);
@@ -35,6 +35,16 @@ fn source_that_is_down_is_one_alert_and_one_recovery() {
     std::fs::rename(&away, &lab.source.file).unwrap();
     (0..2).for_each(|_| _ = lab.ok("load"));
     assert_eq!(heard(&lab), ["source erp failing", "source erp recovered"]);
+}
+
+#[test]
+fn server_that_turns_connections_away_is_a_source_that_is_down() {
+    let Some(server) = support::variable("HIGHWATER_TEST_POSTGRES", "the tests on PostgreSQL") else { return };
+    let mut lab = Lab::new(Engine::Postgres, Engine::Sqlite);
+    lab.configure("[tables.a]\n[tables.b]\n[alerts]\ncommand = 'cat >> heard'");
+    Session::postgres(&server).run(&format!("ALTER DATABASE {} ALLOW_CONNECTIONS false", lab.source.name));
+    lab.run("load").exits(1);
+    assert_eq!(heard(&lab), ["source erp failing"]);
 }
 
 #[test]

@@ -105,3 +105,13 @@ fn table_without_a_feed_logs_nothing() {
         }
     });
 }
+
+#[test]
+fn files_of_a_new_warehouse_sort_after_those_in_the_outbox() {
+    every_warehouse(|lab| {
+        accounts(lab, "dir = 'outbox'");
+        std::fs::create_dir(lab.home().join("outbox")).unwrap();
+        std::fs::write(lab.home().join("outbox/out-00000041-20260101T000000Z.jsonl"), "").unwrap();
+        lab.ok("feed").says("out-00000042-");
+    });
+}

@@ -43,7 +43,8 @@ fn rows_lost_in_different_ways_are_named_and_repaired() {
 
         lab.source.run("UPDATE visit SET amount = 5 WHERE id = 2002");
         lab.ok("reconcile visit --month 2025-11 --repair");
-        lab.ok("reconcile visit --all");
+        let day = &lab.ok("reconcile visit --all").json["days"][1];
+        assert_eq!(json!([day["source"], day["totals"]["amount"]["source"]]), json!([303, "3150.19"]));
         lab.assert_same("visit");
         assert!(!lab.status("visit")["failing_checks"].as_array().unwrap().contains(&json!("reconciliation")));
     });

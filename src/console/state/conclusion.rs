@@ -103,8 +103,8 @@ impl State {
             .failing()
             .find(suggests_it)
             .filter(|_| found.agrees() && !request.command.writes())?;
-        let note = Intent::Ask(Asking::Note(check.table.clone(), check.check), "the source has the same".into());
-        Some(Choice::new('A', format!("nothing was lost in loading: acknowledge {}", check.check), note))
+        let note = Intent::Ask(Asking::Note(check.table.clone(), check.check), "the source has the same. ".into());
+        Some(Choice::new('A', format!("acknowledge {}, since the source has the same", check.check), note))
     }
 }
 

@@ -88,6 +88,17 @@ pub fn line_for(command: &Command, tables: &[&str]) -> String {
     format!("{verb} {}{options}{}", words(tables), if deletes.allow_deletes { " --allow-deletes" } else { "" })
 }
 
+/// What a reload would change about the table itself, and not just about its rows.
+fn taken_up(table: &TableStatus) -> Option<(Tone, String)> {
+    let changes = text::listed(table.state.refusal.iter().chain(&table.state.drift), 3);
+    let if_renamed = match changes.contains("no longer in the source") {
+        true => " A column that is gone stops being filled; if it was only renamed, cancel and add `rename` instead.",
+        false => "",
+    };
+    (!changes.is_empty())
+        .then(|| (Tone::Warning, format!("It takes up a change in {}: {changes}.{if_renamed}", table.name)))
+}
+
 impl State {
     fn period(&self, days: &Days) -> crate::Result<Period> {
         days.period(self.config.locale, self.config.zone.wall(self.now).date())
@@ -156,6 +167,9 @@ impl State {
         let sheet = Sheet::new(["", ">"]).rows(listed.into_iter().take(MOST_LISTED));
         text.extend(sheet.lines().into_iter().map(|line| (Tone::Faint, line)));
         text.extend((more > 0).then(|| (Tone::Faint, format!("  and {more} more"))));
+        if matches!(command, Command::Reload { .. }) {
+            text.extend(tables_of(&self.config, command).into_iter().filter_map(|name| taken_up(self.table(name)?)));
+        }
         let took = time::brief(TimeDelta::seconds(seconds.min(1e9) as i64 + 1));
         let about = if is_bound { "At most" } else { "About" };
         text.push((
@@ -172,12 +186,15 @@ impl State {
     }
 
     pub fn held_text(&self, name: &str) -> Text {
-        let Some(state) = self.table(name).map(|table| &table.state) else { return Text::new() };
+        let Some(TableStatus { state, runs, .. }) = self.table(name) else { return Text::new() };
         let (held, all) = (self.style.number(state.held), self.style.rows(state.rows));
         let mut text = vec![
             (Tone::Strong, format!("{held} of {all} are gone from the source.")),
             (Tone::Text, format!("Run {} held their deletion. Each is looked up again before it goes.", state.held_by)),
         ];
+        let reason =
+            runs.iter().find(|run| run.id == state.held_by).and_then(|run| run.error.as_ref()?.message.lines().next());
+        text.extend(reason.map(|reason| (Tone::Text, format!("{reason}."))));
         text.push(match self.reading(&held_line(name)) {
             Some(Ok(Report::Preview(keys))) => {
                 let value = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), Into::into);

@@ -49,7 +49,12 @@ fn standing(state: &State) -> Vec<Piece> {
     let unloaded = overview.tables.iter().filter(|table| table.state.loaded_at.is_none()).count();
     let counts = [
         (Tone::Running, "▸", state.live_runs().len(), "running"),
-        (Tone::Failure, "✗", overview.outages.len(), "down"),
+        (
+            Tone::Failure,
+            "✗",
+            overview.outages.len(),
+            if overview.outages.len() == 1 { "source down" } else { "sources down" },
+        ),
         (Tone::Failure, "✗", failing, "failing"),
         (Tone::Warning, "!", warning, "warning"),
     ];

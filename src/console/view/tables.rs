@@ -109,6 +109,7 @@ fn watermark(state: &State, table: &TableStatus, is_wide: bool) -> Piece {
     let shown = match time::parse(newest.as_bytes()) {
         Some(at) if is_wide => format!("{} {}", state.style.locale.show_day(at.date()), at.format("%H:%M:%S")),
         Some(at) if at.date() == state.config.zone.wall(state.as_of()).date() => at.format("%H:%M:%S").to_string(),
+        Some(at) if (state.as_of().naive_utc() - at).num_days() > 300 => state.style.locale.show_day(at.date()),
         Some(at) => at.format("%b %d").to_string(),
         None => newest,
     };

@@ -28,7 +28,7 @@ impl SqliteSource {
     pub fn open(path: &Path, timeout: Duration, clock: Arc<dyn Clock>) -> Result<Self> {
         if !path.is_file() {
             return Err(Error::new(Kind::Absent, format!("there is no file {}", path.display()))
-                .then("correct the source's `url`; its path is relative to the configuration"));
+                .then("if it was there before, bring it back; if not, correct the source's `url`, which is relative to the configuration"));
         }
         let mut link = Link::open(path, OpenFlags::SQLITE_OPEN_READ_ONLY, timeout.min(Duration::from_secs(30)))?;
         let deadline = Arc::new(Mutex::new(Instant::now() + timeout));
