@@ -27,9 +27,8 @@ fn found(pattern: &str) -> Vec<(PathBuf, String)> {
 
 #[test]
 fn every_configuration_example_is_valid() {
-    for (page, mut example) in
-        found(r"(?s)```toml\n(.*?)```").into_iter().filter(|(_, example)| !example.contains("[colors]"))
-    {
+    let is_theme = |example: &str| example.contains("\nselection = ");
+    for (page, mut example) in found(r"(?s)```toml\n(.*?)```").into_iter().filter(|(_, example)| !is_theme(example)) {
         if !example.contains("[sources.") {
             example += "\n[sources.only]\nurl = 'sqlite:erp.db'\n";
             for (table, settings) in [("conta_paciente", "cursor = 'dt_atualizacao'"), ("convenio", "")] {
