@@ -53,7 +53,9 @@ impl Kind {
             Self::Unreachable => "check that the server is up and can be reached; the next run catches up",
             Self::Timeout => "run `highwater doctor` to look for a missing index, or raise `timeout`",
             Self::Busy => "try again; the next run catches up",
-            Self::Password => "correct the password; highwater does not try a refused one twice",
+            Self::Password => {
+                "correct the password; a refused one is tried again only after `highwater doctor` has logged in"
+            }
             Self::Grant => "run `highwater doctor` for the GRANT to hand to a DBA",
             Self::Storage => "free some disk space or mend the permissions, then try again",
             Self::Internal => "this is a fault in highwater; please report it",

@@ -9,11 +9,13 @@ pub mod engine;
 
 pub mod command;
 
+pub mod setup;
+
+pub mod alert;
 pub mod check;
 pub mod demo;
 pub mod feed;
 pub mod model;
-pub mod setup;
 
 pub mod load;
 

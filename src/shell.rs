@@ -5,16 +5,19 @@ use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use chrono::TimeDelta;
+use regex::Regex;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::data::time;
 use crate::{Error, Kind, Result};
 
-/// How much of the end of a failed command's output is shown.
-const TAIL_BYTES: u64 = 400;
+/// How much of the end of a failed command's output is kept: a screenful.
+const TAIL_LINES: usize = 24;
+const TAIL_BYTES: u64 = 8000;
 
 pub struct Shell<'a> {
     pub command: &'a str,
@@ -43,27 +46,39 @@ impl Shell<'_> {
             if is_stopped() || began.elapsed() > self.timeout.to_std().unwrap_or_default() {
                 _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
                 child.wait()?;
-                let overran = Error::new(
+                if is_stopped() {
+                    return Err(Error::cancelled());
+                }
+                let (timeout, said) = (time::brief(self.timeout), last_screenful(&mut output)?);
+                return Err(Error::new(
                     Kind::Refused,
-                    format!("the command was stopped after its timeout of {}", time::brief(self.timeout)),
-                );
-                return Err(if is_stopped() {
-                    Error::cancelled()
-                } else {
-                    overran.then("mend the command, or raise `timeout`")
-                });
+                    format!("the command was stopped after its timeout of {timeout}{said}"),
+                )
+                .then("mend the command, or raise `timeout`"));
             }
             std::thread::sleep((began.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(50)));
         };
         if status.success() {
             return Ok(());
         }
-        let mut tail = Vec::new();
-        output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-        output.read_to_end(&mut tail)?;
-        let said = crate::config::redacted(&String::from_utf8_lossy(&tail));
-        let said = said.trim().lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+        let said = last_screenful(&mut output)?;
         Err(Error::new(Kind::Refused, format!("the command ended with {status}{said}"))
             .then("run it by hand in the configuration's folder"))
     }
+}
+
+/// The end of a command's output, without its colours, to follow a message.
+fn last_screenful(output: &mut File) -> Result<String> {
+    static COLOUR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
+    let mut tail = Vec::new();
+    output.seek(SeekFrom::Start(output.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+    output.read_to_end(&mut tail)?;
+    let said = crate::config::redacted(&COLOUR.replace_all(&String::from_utf8_lossy(&tail), ""));
+    let lines: Vec<_> = said.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    Ok(match &lines[lines.len().saturating_sub(TAIL_LINES)..] {
+        [] => String::new(),
+        [line] => format!(": {line}"),
+        lines => format!(":\n  {}", lines.join("\n  ")),
+    })
 }

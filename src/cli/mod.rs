@@ -149,7 +149,7 @@ fn execute(engine: &Engine, request: &Request) -> Result<(Report, Style)> {
         || matches!(request.command, Command::Window { .. } | Command::Reload { .. } | Command::Reconcile { .. })
     {
         let activity = engine.activity.clone();
-        signals::on_stop(move |stop| {
+        signals::on_stop(1, move |stop| {
             activity.close(if stop == Stop::Interrupt { Control::cancel } else { Control::shut_down })
         })?;
     }
@@ -159,7 +159,7 @@ fn execute(engine: &Engine, request: &Request) -> Result<(Report, Style)> {
 fn serve(engine: Engine) -> Result<()> {
     log::start(true, None);
     let (stop, stopped) = std::sync::mpsc::channel();
-    signals::on_stop(move |_| _ = stop.send(()))?;
+    signals::on_stop(0, move |_| _ = stop.send(()))?;
     // A warehouse that is down may come back. One that is misconfigured will not.
     if let Err(error) = engine.context.warehouse(crate::db::Access::Write)
         && !error.kind.is_passing()

@@ -1,8 +1,12 @@
 //! The signals that ask a command to stop.
 
+use std::io::Write;
+use std::time::Duration;
+
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::Result;
+use crate::engine::Activity;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stop {
@@ -11,9 +15,9 @@ pub enum Stop {
     Terminate,
 }
 
-/// Calls `stop` on the first signal. A second ends the process, which is as safe as `kill -9`. A hang-up is ignored,
-/// so that a dropped SSH session does not stop a load.
-pub fn on_stop(stop: impl FnOnce(Stop) + Send + 'static) -> Result<()> {
+/// Calls `stop` on the first signal, and soon after ends the process with `status` if it has not ended by itself. A
+/// second signal ends it at once. A hang-up is ignored, so that a dropped SSH session does not stop a load.
+pub fn on_stop(status: i32, stop: impl FnOnce(Stop) + Send + 'static) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let listen = |kind| runtime.block_on(async { signal(kind) });
     let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
@@ -27,7 +31,16 @@ pub fn on_stop(stop: impl FnOnce(Stop) + Send + 'static) -> Result<()> {
                 }
             })
         };
-        stop(next());
+        let signal = next();
+        std::thread::spawn(move || {
+            std::thread::sleep(Activity::STOP_PATIENCE + Duration::from_millis(500));
+            _ = writeln!(
+                std::io::stderr(),
+                "stopped without waiting for a database; nothing is lost, and `highwater resume` goes on"
+            );
+            std::process::exit(status);
+        });
+        stop(signal);
         next();
         std::process::exit(1);
     });

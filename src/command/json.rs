@@ -53,6 +53,7 @@ fn status(overview: &Overview) -> Value {
         "tables": overview.tables.iter().map(|status| table(status, now)).collect::<Vec<_>>(),
         "scheduler": overview.scheduler.as_ref().map(|beat| json!({ "alive": beat.is_alive(now), "heartbeat": beat.at, "who": beat.who })),
         "sources_down": overview.outages.iter().map(|(source, error)| json!({ "source": source, "error": error.to_string() })).collect::<Vec<_>>(),
+        "alerts": overview.alerts.iter().filter(|channel| channel.error.is_some()).collect::<Vec<_>>(),
         "running": overview.running.iter().map(|live| json!({
             "run": run(&live.run), "doing": live.doing, "total": live.total, "rows_per_second": live.rate,
         })).collect::<Vec<_>>(),

@@ -67,6 +67,12 @@ pub fn render(overview: &Overview) -> String {
     );
     let delivered = feeds().filter_map(|(labels, state)| Some((labels, seconds(state.delivered_at?))));
     out.gauge("feed_last_delivery_timestamp_seconds", "When the last good delivery ended.", delivered);
+    let channels =
+        || overview.alerts.iter().map(|status| (labels(&[("channel", &status.channel.to_string())]), status));
+    let failing = channels().map(|(labels, status)| (labels, flag(status.error.is_some())));
+    out.gauge("alert_channel_failing", "Whether the last alert could not be delivered.", failing);
+    let waiting = channels().map(|(labels, status)| (labels, status.waiting as f64));
+    out.gauge("alerts_waiting", "Alerts that are not delivered yet.", waiting);
     out.gauge("running_runs", "Runs under way, in any process.", [(String::new(), overview.running.len() as f64)]);
     out.gauge(
         "scheduler_alive",

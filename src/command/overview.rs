@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 
+use crate::alert::ChannelStatus;
 use crate::check::{Check, Verdict};
 use crate::config::Strategy;
 use crate::data::{Instant, Value};
@@ -20,6 +21,7 @@ pub struct Overview {
     pub models: Vec<ModelStatus>,
     pub feeds: Vec<FeedStatus>,
     pub running: Vec<Progress>,
+    pub alerts: Vec<ChannelStatus>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +62,11 @@ impl Overview {
 
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         self.tables.iter().flat_map(|table| &table.checks).chain(self.models.iter().map(|model| &model.check))
+    }
+
+    /// What is wrong with each channel of alerts that fails.
+    pub fn alert_problems(&self) -> impl Iterator<Item = String> {
+        self.alerts.iter().filter_map(ChannelStatus::problem)
     }
 
     pub fn has_scheduler(&self, now: Instant) -> bool {

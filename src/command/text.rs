@@ -140,6 +140,7 @@ impl Style {
             ),
             None => format!("feed {}: last delivered {}", feed.name, ago(feed.state.delivered_at)),
         }));
+        lines.extend(overview.alert_problems().map(|problem| format!("alerts: {problem}")));
         lines.push(match &overview.scheduler {
             Some(beat) if beat.is_alive(now) => {
                 format!("scheduler: alive, {}, heartbeat {}", beat.who, ago(Some(beat.at)))

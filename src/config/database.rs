@@ -8,12 +8,14 @@ use percent_encoding::percent_decode_str;
 use secrecy::SecretString;
 
 use super::Hours;
+use super::postgres_url::{PARAMETERS, PostgresAddress};
 use super::reader::{Item, Section};
-use crate::data::{Zone, text};
+use crate::data::Zone;
 use crate::{Error, Result};
 
 const KEYS: &[&str] = &["url", "password_env", "password_file", "schema", "timeout"];
-const URL_FORMS: &str = "write oracle://user@host:1521/SERVICE, postgres://user@host:5432/db or sqlite:file.db";
+pub(super) const URL_FORMS: &str =
+    "write oracle://user@host:1521/SERVICE, postgres://user@host:5432/db or sqlite:file.db";
 const SOURCE_TIMEOUT: Duration = Duration::from_secs(600);
 /// One call may build an index over the whole of a large table.
 const WAREHOUSE_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -32,42 +34,6 @@ pub enum Address {
     Sqlite(PathBuf),
     Postgres(PostgresAddress),
     Oracle { user: String, connect: String },
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PostgresAddress {
-    /// A name, an address, or the folder of a Unix socket.
-    pub host: String,
-    pub port: u16,
-    pub user: String,
-    pub database: String,
-    pub ssl_mode: Option<SslMode>,
-    pub ssl_root_cert: Option<PathBuf>,
-    pub ssl_cert: Option<PathBuf>,
-    pub ssl_key: Option<PathBuf>,
-    pub connect_timeout: Option<Duration>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum SslMode {
-    Disable,
-    Allow,
-    Prefer,
-    Require,
-    VerifyCa,
-    VerifyFull,
-}
-
-impl std::str::FromStr for SslMode {
-    type Err = Error;
-
-    fn from_str(mode: &str) -> Result<Self> {
-        use SslMode::*;
-        let names = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"];
-        let index = names.iter().position(|name| name.eq_ignore_ascii_case(mode));
-        (index.map(|index| [Disable, Allow, Prefer, Require, VerifyCa, VerifyFull][index]))
-            .ok_or_else(|| Error::config(format!("`{mode}` is not an sslmode")).then(text::suggestion(mode, names)))
-    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -129,7 +95,9 @@ impl Database {
                 password = None;
                 Address::Sqlite(folder.join(rest))
             }
-            "postgres" | "postgresql" => Address::Postgres(postgres(user, location, folder, &mut password)?),
+            "postgres" | "postgresql" => {
+                Address::Postgres(PostgresAddress::parse(user, location, folder, &mut password)?)
+            }
             "oracle" if user.is_empty() || location.is_empty() => return Err(malformed("needs a user and a server")),
             // A TNS name or a descriptor goes to the client as it is; the rest is Easy Connect.
             "oracle" if location.starts_with('(') || !location.contains([':', '/']) => {
@@ -187,11 +155,32 @@ impl Database {
         }
     }
 
+    /// The account, as every process that uses it would name it.
+    pub fn account(&self) -> String {
+        match &self.address {
+            Address::Sqlite(_) => self.location(),
+            Address::Postgres(PostgresAddress { user, .. }) | Address::Oracle { user, .. } => {
+                format!("{user}@{}", self.location())
+            }
+        }
+    }
+
+    /// Where the database is, whoever signs in to it and from whichever folder.
+    pub fn location(&self) -> String {
+        match &self.address {
+            Address::Sqlite(path) => path.canonicalize().unwrap_or_else(|_| path.clone()).display().to_string(),
+            _ => self.label(),
+        }
+    }
+
     /// The database for people, without its password.
     pub fn label(&self) -> String {
         match &self.address {
             Address::Sqlite(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-            Address::Postgres(a) => format!("{}:{}/{}", a.host, a.port, a.database),
+            Address::Postgres(address) => {
+                let servers: Vec<_> = address.servers.iter().map(|(host, port)| format!("{host}:{port}")).collect();
+                format!("{}/{}", servers.join(","), address.database)
+            }
             Address::Oracle { connect, .. } => connect.trim_start_matches('/').into(),
         }
     }
@@ -199,7 +188,7 @@ impl Database {
 
 /// Splits at the last `@`, so that a password may hold `@`, `/`, `#` or `?` as it is, or escaped.
 fn split_login(rest: &str) -> (String, Option<String>, &str) {
-    let Some((login, location)) = rest.rsplit_once('@') else { return (String::new(), None, rest) };
+    let Some((login, location)) = split_at_login(rest) else { return (String::new(), None, rest) };
     let decoded = |text: &str| percent_decode_str(text).decode_utf8().map_or(text.into(), Into::into);
     match login.split_once([':', '/']) {
         Some((user, password)) => (decoded(user), Some(decoded(password)).filter(|p: &String| !p.is_empty()), location),
@@ -207,45 +196,14 @@ fn split_login(rest: &str) -> (String, Option<String>, &str) {
     }
 }
 
-fn postgres(user: String, location: &str, folder: &Path, password: &mut Option<String>) -> Result<PostgresAddress> {
-    let malformed = |cause: &dyn std::fmt::Display| Error::config(format!("the URL has an {cause}")).then(URL_FORMS);
-    let url = url::Url::parse(&format!("postgres://{location}")).map_err(|cause| malformed(&cause))?;
-    let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-    let mut address = PostgresAddress {
-        host: decoded(url.host_str().unwrap_or("localhost").trim_matches(['[', ']'])),
-        port: url.port().unwrap_or(5432),
-        database: decoded(url.path().trim_matches('/')),
-        user,
-        ..PostgresAddress::default()
+/// The URL before and after the `@` that ends its login. One in a parameter's value does not count.
+pub fn split_at_login(url: &str) -> Option<(&str, &str)> {
+    let begins_parameters = |at: &usize| {
+        let name = url[at + 1..].split_once('=').map_or("", |(name, _)| name);
+        PARAMETERS.contains(&name)
     };
-    for (name, value) in url.query_pairs() {
-        let number = || value.parse::<u16>().map_err(|_| malformed(&format!("invalid {name}")));
-        match name.to_lowercase().as_str() {
-            "host" => address.host = value.into(),
-            "port" => address.port = number()?,
-            "user" => address.user = value.into(),
-            "dbname" => address.database = value.into(),
-            "password" => *password = Some(value.into()),
-            "sslmode" => address.ssl_mode = Some(value.parse()?),
-            "sslrootcert" if value == "system" => address.ssl_root_cert = Some("system".into()),
-            "sslrootcert" => address.ssl_root_cert = Some(folder.join(&*value)),
-            "sslcert" => address.ssl_cert = Some(folder.join(&*value)),
-            "sslkey" => address.ssl_key = Some(folder.join(&*value)),
-            "connect_timeout" => address.connect_timeout = Some(Duration::from_secs(number()?.max(1).into())),
-            _ => {
-                return Err(Error::config("the URL has a parameter that highwater does not take").then(
-                    "use only sslmode, sslrootcert, sslcert, sslkey, connect_timeout, host, port, user and dbname",
-                ));
-            }
-        }
-    }
-    if address.user.is_empty() {
-        address.user = whoami::username().unwrap_or_default();
-    }
-    if address.database.is_empty() {
-        address.database = address.user.clone();
-    }
-    Ok(address)
+    let end = url.match_indices('?').map(|(at, _)| at).find(begins_parameters).unwrap_or(url.len());
+    url[..end].rfind('@').map(|at| (&url[..at], &url[at + 1..]))
 }
 
 #[derive(Clone, Debug)]

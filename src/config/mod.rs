@@ -4,10 +4,12 @@ mod calendar;
 mod checks;
 mod database;
 mod outputs;
+mod postgres_url;
 mod reader;
 mod rules;
 mod schedule;
 mod table;
+mod watch;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,13 +18,16 @@ use indexmap::IndexMap;
 
 pub use calendar::{Calendar, Hours};
 pub use checks::{CheckName, Thresholds};
-pub use database::{Address, Database, Password, PostgresAddress, SourceConfig, SslMode};
+pub use database::{Address, Database, Password, SourceConfig, split_at_login};
 pub use outputs::{Alerts, Build, Destination, FeedConfig, FeedFormat, ModelConfig};
+pub use postgres_url::{ChannelBinding, PostgresAddress, SslMode, WantedServer, choice};
 use reader::Document;
 pub use reader::{Place, redacted};
 pub use rules::{Clean, Limit, Rule};
 pub use schedule::{Schedule, Timing};
 pub use table::{Margin, Named, Parent, Strategy, TableConfig, is_reserved};
+pub use watch::ConfigWatch;
+use watch::Stamp;
 
 use crate::data::{Instant, Locale, Zone, private, text};
 use crate::{Error, Result};
@@ -59,6 +64,8 @@ pub struct Config {
     /// The zone of the schedule's hours and of times shown to people.
     pub zone: Zone,
     pub console: Console,
+    /// Of each of its files, from when it was read.
+    stamps: Vec<Stamp>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,7 +80,11 @@ impl Config {
             return Err(Error::config(format!("there is no {}", path.display()))
                 .then("run `highwater init URL` to write one, name one with --config, or try `highwater demo`"));
         }
-        Self::parse(&read_text(path)?, path)
+        // Taken first, so that a save during the read shows as a change.
+        let stamp = Stamp::of(path);
+        let mut config = Self::parse(&read_text(path)?, path)?;
+        config.stamps[0] = stamp;
+        Ok(config)
     }
 
     /// Reads a configuration as if it stood at `path`.
@@ -98,7 +109,7 @@ impl Config {
         let tables = table::read_all(&root, &defaults)?;
         let console = root.section("console", &["theme", "ascii"])?;
         let zone = routine.get("timezone", |item| item.zone())?;
-        Ok(Self {
+        let mut config = Self {
             path: document.path().into(),
             locale,
             warehouse: Database::read_warehouse(&root, &sources)?,
@@ -110,7 +121,10 @@ impl Config {
             calendar: defaults.calendar,
             tables,
             sources,
-        })
+            stamps: Vec::new(),
+        };
+        config.stamps = config.files().map(|file| Stamp::of(file)).collect();
+        Ok(config)
     }
 
     pub fn folder(&self) -> &Path {
@@ -139,11 +153,6 @@ impl Config {
     /// Whether the table's source is in its busy hours.
     pub fn is_busy(&self, table: &TableConfig, at: Instant) -> bool {
         self.source_of(table).busy_hours.iter().any(|hours| hours.contains(self.zone_of(table).wall(at).time()))
-    }
-
-    /// How many sessions all the sources together allow.
-    pub fn sessions(&self) -> usize {
-        self.sources.values().map(|source| source.max_sessions).sum()
     }
 
     pub fn parent_of(&self, table: &TableConfig) -> Option<&TableConfig> {

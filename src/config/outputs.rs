@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use chrono::TimeDelta;
 use indexmap::IndexMap;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 
 use super::database::from_environment;
 use super::reader::{Item, Place, Section};
@@ -188,6 +188,11 @@ impl Alerts {
     pub fn webhook(&self) -> Result<Option<SecretString>> {
         let Some(variable) = &self.webhook_env else { return Ok(self.webhook.clone()) };
         from_environment(variable, "webhook_env").map(Some).map_err(|error| error.then("export it where `serve` runs"))
+    }
+
+    /// The address, or the name of the variable that holds it.
+    pub fn webhook_setting(&self) -> Option<&str> {
+        self.webhook.as_ref().map(ExposeSecret::expose_secret).or(self.webhook_env.as_deref())
     }
 
     pub fn is_set(&self) -> bool {

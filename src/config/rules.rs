@@ -58,8 +58,11 @@ impl Rule {
             } else {
                 chrono::TimeDelta::zero()
             };
-            match (crate::data::Cell::Text(text.as_bytes()).number(), locale.date(&text), time::parse(text.as_bytes()))
-            {
+            match (
+                crate::data::Cell::Text(text.as_bytes()).number(),
+                locale.date(&text),
+                time::parse_plain(text.as_bytes()),
+            ) {
                 (Some(number), ..) => Ok(Limit::Number(number)),
                 (_, Ok(day), _) => Ok(Limit::Time(time::midnight(day) + end)),
                 (.., Some(wall)) => Ok(Limit::Time(wall)),

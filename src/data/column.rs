@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::SourceType;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ColumnType {
@@ -31,20 +33,9 @@ impl ColumnType {
         matches!(self, Self::Date | Self::Timestamp | Self::TimestampTz)
     }
 
-    /// The type that holds the values of both.
-    pub fn widened(&self, other: &Self) -> Self {
-        use ColumnType::*;
-        match (self, other) {
-            _ if self == other => self.clone(),
-            (Any, _) => Any,
-            (Date, Timestamp) | (Timestamp, Date) => Timestamp,
-            (Integer, Boolean) | (Boolean, Integer) => Integer,
-            _ if self.is_number() && other.is_number() => Decimal,
-            // SQLite's types come partly from a sample, and an emptied table has none.
-            (_, Any) => self.clone(),
-            (Date | Timestamp, Decimal) | (Decimal, Date | Timestamp) => Any,
-            _ => Text,
-        }
+    /// Whether `other` is more room for the same kind of value.
+    pub fn widens_to(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Integer, Self::Decimal) | (Self::Date, Self::Timestamp))
     }
 }
 
@@ -75,10 +66,23 @@ pub struct Column {
     /// The database's own name for the type, where a bind must match it to use an index.
     #[serde(skip)]
     pub declared: String,
+    /// Known of a source's columns only.
+    #[serde(skip)]
+    pub source_type: Option<Box<SourceType>>,
+    /// Whether its own collation is one that only the source's application has, so that it is compared byte by byte.
+    #[serde(skip)]
+    pub lacks_collation: bool,
 }
 
 impl Column {
     pub fn new(name: impl Into<String>, kind: ColumnType) -> Self {
-        Self { name: name.into(), kind, not_null: false, declared: String::new() }
+        Self {
+            name: name.into(),
+            kind,
+            not_null: false,
+            declared: String::new(),
+            source_type: None,
+            lacks_collation: false,
+        }
     }
 }

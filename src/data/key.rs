@@ -18,7 +18,8 @@ pub fn decode<'a>(key: &str, kinds: impl Iterator<Item = &'a ColumnType>) -> Res
             text.strip_suffix("+00").map(|wall| format!("{wall}{}", time::UTC_SUFFIX)).map_or(value, Value::Text)
         }
         (Value::Text(text), ColumnType::Integer) => text.parse().map_or(value, Value::Int),
-        (Value::Text(text), ColumnType::Boolean) => Value::Int((text == "true").into()),
+        (Value::Text(text), ColumnType::Float) => text.parse().map_or(value, Value::Real),
+        (Value::Text(text), ColumnType::Boolean) => Value::Int((text == "true" || text == "1").into()),
         _ => value,
     };
     Ok(values.into_iter().zip(kinds).map(typed).collect())

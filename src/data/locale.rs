@@ -54,7 +54,7 @@ impl Locale {
 
     /// Reads a day with or without a time.
     pub fn wall(self, text: &str, today: Day) -> Result<Wall> {
-        if let Some(wall) = time::parse(text.trim().as_bytes()) {
+        if let Some(wall) = time::parse_plain(text.trim().as_bytes()) {
             return Ok(wall);
         }
         let (day, clock) = text.trim().split_once(' ').unwrap_or((text, "00:00"));

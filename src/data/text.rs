@@ -1,6 +1,9 @@
 //! Text on its way to people: names matched as they type them, and nothing that a terminal or spreadsheet would obey.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 
 /// Replaces control characters, and those that reorder a line, with U+FFFD. Line ends and tabs become spaces.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -118,4 +121,31 @@ pub fn decimal_parts(text: &[u8]) -> Option<(bool, &[u8], &[u8])> {
 
 pub fn is_plain_decimal(text: &[u8]) -> bool {
     decimal_parts(text).is_some()
+}
+
+/// A database's message without whatever it may have quoted from a row: from its first quote mark to its last,
+/// whatever follows a colon, and numbers.
+pub fn without_values(message: &str) -> String {
+    static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)["'«»„“”](?:.*["'«»„“”]|.*)|: .*|\b\d[\w.,:/-]*"#).expect("the pattern is valid")
+    });
+    let hidden = |found: &Captures| if found[0].starts_with(':') { ": …" } else { "…" };
+    VALUE.replace_all(message, hidden).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_values;
+
+    #[test]
+    fn message_keeps_its_cause_and_loses_its_values() {
+        let cases = [
+            ("invalid input syntax for type bigint: \"987.654\"", "invalid input syntax for type bigint: …"),
+            ("value \"9\"1\" is out of range for type integer", "value … is out of range for type integer"),
+            ("date field value out of range: 2026-13-45", "date field value out of range: …"),
+            ("unit 'Maria", "unit …"),
+            ("year 123456 is out of range", "year … is out of range"),
+        ];
+        cases.iter().for_each(|(message, shown)| assert_eq!(without_values(message), *shown));
+    }
 }

@@ -9,8 +9,8 @@ mod store;
 use std::sync::Arc;
 
 pub use postgres::tls_provider;
-pub use source::{Described, ForeignKey, Interrupt, OpenTransaction, Pulse, Rigor, Sight, Source};
-pub use store::{Existing, Feed, Fit, OWNER_MARK, Presence, Shape, Storage, Store, Way};
+pub use source::{Described, ForeignKey, Identity, Interrupt, OpenTransaction, Pulse, Rigor, Sight, Source};
+pub use store::{Conversion, Existing, Feed, Fit, OWNER_MARK, Presence, Reshape, Shape, Storage, Store, Way};
 
 use crate::Result;
 use crate::config::{Address, Database, SourceConfig};
@@ -48,6 +48,14 @@ impl Connector for Drivers {
             Address::Postgres(address) => Box::new(postgres::PostgresStore::open(address, database, access)?),
             Address::Oracle { .. } => return Err(crate::Error::config("Oracle can be a source only")),
         })
+    }
+}
+
+/// The spelling and the limits of a warehouse at this address.
+pub fn storage_at(address: &Address) -> &'static dyn Storage {
+    match address {
+        Address::Postgres(_) => &postgres::BOUND,
+        _ => &sqlite::Sqlite,
     }
 }
 

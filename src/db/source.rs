@@ -1,6 +1,9 @@
 //! What a source database supplies: its catalogue, its clock and its rows.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::data::{Column, Moment, Sink, Value, Zone, text};
 use crate::sql::{Dialect, Relation, Select};
@@ -23,8 +26,18 @@ pub trait Source: Send {
 
     fn pulse(&mut self) -> Result<Pulse>;
 
-    /// Opens or closes a read-only transaction, inside which all reads see the same rows.
-    fn snapshot(&mut self, open: bool) -> Result<()>;
+    /// Which database this is. It is asked once for each connection.
+    fn identity(&mut self) -> Result<Identity>;
+
+    /// Opens a read-only transaction, inside which all reads see the same rows. Says whether the tables' columns and
+    /// policies are still as they were described.
+    fn begin_snapshot(&mut self, tables: &[&Described]) -> Result<bool>;
+
+    /// Ends it. It is an error, and a passing one, if its reads may have missed rows.
+    fn end_snapshot(&mut self) -> Result<()>;
+
+    /// For each value, whether the column could hold it. To ask for one that it could not would be an error.
+    fn can_hold(&mut self, column: &Column, values: &[&Value]) -> Result<Vec<bool>>;
 
     fn read(&mut self, select: &Select, sink: Sink) -> Result<()>;
 
@@ -76,6 +89,14 @@ pub struct Described {
     pub rigor: Rigor,
     /// Whether an index also finds the rows where its column is NULL.
     pub indexes_nulls: bool,
+    /// The row-level policies that decide which of its rows this account sees, in a fixed order.
+    pub policies: Vec<String>,
+    /// The tables that inherit from it. A query on it gives their rows too, which its key does not cover.
+    pub heirs: Vec<Relation>,
+    /// Whether its text was turned into UTF-8 on the way, so that a byte which is left invalid stands for nothing.
+    pub is_transcoded: bool,
+    /// Something that differs once its columns do.
+    pub stamp: String,
 }
 
 impl Described {
@@ -85,6 +106,22 @@ impl Described {
 
     pub fn column(&self, name: &str) -> Option<&Column> {
         text::find(name, &self.columns, |column| &column.name).one()
+    }
+}
+
+/// What a database can tell of who it is. A standby, or the same server under another name, tells the same.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Identity {
+    pub engine: String,
+    /// Which of these a database gives depends on its version, and on the account's rights.
+    pub marks: BTreeMap<String, String>,
+}
+
+impl Identity {
+    /// Whether the two are surely different databases.
+    pub fn contradicts(&self, other: &Self) -> bool {
+        let differs = |(name, mark): (&String, &String)| other.marks.get(name).is_some_and(|theirs| theirs != mark);
+        self.engine != other.engine || self.marks.iter().any(differs)
     }
 }
 

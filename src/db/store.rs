@@ -2,7 +2,7 @@
 
 use super::{Interrupt, Rigor};
 use crate::Result;
-use crate::data::{Batch, Cell, Column, ColumnType, Sink, Value};
+use crate::data::{Batch, Cell, Column, ColumnType, Sink, Value, Zone};
 use crate::sql::{Dialect, Select, names, quote};
 
 /// The name of a constraint that marks a table as highwater's. Unlike a comment, it survives users' edits and dumps.
@@ -34,8 +34,22 @@ pub trait Store: Presence + Send {
 
     fn copy_in(&mut self, table: &str, columns: &[Column], feed: Feed) -> Result<()>;
 
-    /// Gives a table other types or another key, or takes columns away. Rows, indexes, views and grants stay.
-    fn reshape(&mut self, table: &str, from: &Shape, to: &Shape) -> Result<()>;
+    /// Runs a user's statement under the settings that the database's own client would have, outside any transaction.
+    fn execute_as_user(&mut self, sql: &str) -> Result<u64> {
+        self.execute(sql, &[])
+    }
+
+    /// The same for a query with a user's condition, on a table that this connection has not locked.
+    fn read_as_user(&mut self, select: &Select, sink: Sink) -> Result<()> {
+        self.read(select, sink)
+    }
+
+    /// Changes a table's columns or key, inside the open transaction. Rows, indexes, views and grants stay. It may keep
+    /// readers out until the commit, which must follow soon.
+    fn reshape(&mut self, table: &str, change: &Reshape) -> Result<()>;
+
+    /// Whether [`Store::reshape`] could give a column this type and lose nothing. Outside any transaction.
+    fn can_convert(&mut self, table: &str, conversion: &Conversion) -> Result<bool>;
 
     /// Gives a table its primary key, if that [was left for later](Storage::adds_key_late) and is not there yet.
     fn add_key(&mut self, _table: &str, _key: &[Column]) -> Result<()> {
@@ -77,6 +91,21 @@ pub trait Storage: Dialect {
     fn must_fit(&self, kind: &ColumnType, rigor: Rigor, is_key: bool) -> bool;
 
     fn fit(&self, kind: &ColumnType, cell: Cell, is_key: bool) -> Fit;
+
+    /// A type that holds the old values of a column beside its new ones, while a reload replaces them.
+    fn interim_type(&self, old: &ColumnType, new: &ColumnType) -> ColumnType;
+
+    /// The names that no column may have.
+    fn reserved_columns(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn most_columns(&self) -> usize;
+
+    /// The constraint that keeps a text column unique, however long its values are.
+    fn unique_text(&self, column: &str) -> String {
+        format!("PRIMARY KEY ({column})")
+    }
 
     /// The bytes that a key's text and binary columns may hold together.
     fn longest_key(&self) -> Option<usize> {
@@ -161,6 +190,60 @@ pub struct Existing {
     /// Whether its key has its unique index.
     pub has_key: bool,
     pub columns: Vec<String>,
+}
+
+pub struct Reshape<'a> {
+    /// Old name, new name. Everything else here goes by the new names.
+    pub renamed: &'a [(String, String)],
+    pub from: &'a Shape,
+    pub to: &'a Shape,
+    /// Each column that is to be masked, with a temporary table of `_hw_plain` and `_hw_mask`.
+    pub masked: &'a [(String, String)],
+    /// Where zoneless times were, if they become points in time.
+    pub zone: &'a Zone,
+}
+
+impl Reshape<'_> {
+    pub fn is_rekeyed(&self) -> bool {
+        names("", &self.from.primary_key) != names("", &self.to.primary_key)
+    }
+
+    /// Each old column, with what it becomes unless it is dropped.
+    pub fn kept(&self) -> impl Iterator<Item = (&Column, Option<&Column>)> {
+        self.from.columns.iter().map(|old| (old, self.to.columns.iter().find(|new| new.name == old.name)))
+    }
+
+    pub fn added(&self) -> Vec<Column> {
+        let is_new = |new: &&Column| self.from.columns.iter().all(|old| old.name != new.name);
+        self.to.columns.iter().filter(is_new).cloned().collect()
+    }
+
+    pub fn rename_script(&self, quoted_table: &str) -> String {
+        let rename = |(old, new): &(String, String)| {
+            format!("ALTER TABLE {quoted_table} RENAME COLUMN {} TO {};", quote(old), quote(new))
+        };
+        self.renamed.iter().map(rename).collect()
+    }
+
+    pub fn mask_script(&self, quoted_table: &str) -> String {
+        let update = |(column, masks): &(String, String)| {
+            let column = quote(column);
+            format!(
+                "UPDATE {quoted_table} SET {column} = _hw_mask FROM {masks} WHERE CAST({column} AS TEXT) = _hw_plain;"
+            )
+        };
+        self.masked.iter().map(update).collect()
+    }
+}
+
+pub struct Conversion<'a> {
+    pub column: &'a Column,
+    pub to: &'a ColumnType,
+    /// Values that differ must stay different.
+    pub is_key: bool,
+    /// No run will read these rows again, so each value must be the same when it is converted back.
+    pub is_final: bool,
+    pub zone: &'a Zone,
 }
 
 #[derive(Clone, Debug, PartialEq)]

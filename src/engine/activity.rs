@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -34,10 +34,14 @@ struct State {
     controls: Vec<Weak<Control>>,
     /// Once set, whatever starts is stopped in the same way.
     closing: Option<fn(&Control)>,
+    closed_at: Option<Instant>,
     has_publisher: bool,
 }
 
 impl Activity {
+    /// After this the process ends whatever still waits for a database, which is as safe as `kill -9`.
+    pub const STOP_PATIENCE: Duration = Duration::from_millis(3500);
+
     /// A control for one piece of work, which counts as under way until it is dropped.
     pub fn enter(&self) -> Arc<Control> {
         let (control, mut state) = (Arc::<Control>::default(), lock(&self.state));
@@ -78,8 +82,17 @@ impl Activity {
 
     /// Stops everything, now and from now on, with [`Control::cancel`] or [`Control::shut_down`].
     pub fn close(&self, how: fn(&Control)) {
-        lock(&self.state).closing = Some(how);
+        {
+            let mut state = lock(&self.state);
+            state.closing = Some(how);
+            state.closed_at.get_or_insert_with(Instant::now);
+        }
         self.controls().iter().for_each(|control| how(control));
+    }
+
+    /// Whether work that was told to stop has had its time.
+    pub fn is_overdue(&self) -> bool {
+        lock(&self.state).closed_at.is_some_and(|at| at.elapsed() > Self::STOP_PATIENCE)
     }
 
     pub fn is_closing(&self) -> bool {
@@ -123,7 +136,7 @@ impl Activity {
         }
         let warehouse = match warehouse {
             Some(warehouse) => warehouse,
-            None => warehouse.insert(context.warehouse(Access::Read)?),
+            None => warehouse.insert(context.current().warehouse(Access::Read)?),
         };
         let mut ended = std::mem::take(posted);
         for (progress, control) in live {

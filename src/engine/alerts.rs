@@ -1,169 +1,127 @@
-//! Alerts: one when something fails, one when it recovers, each kept until it is delivered. None holds a row's value.
+//! What to raise an alert for: one when something fails, one when it is seen to work again. None holds a row's value.
 
 use std::collections::BTreeMap;
-use std::io::{Seek, Write};
 
-use chrono::TimeDelta;
-use secrecy::ExposeSecret;
-use serde::{Deserialize, Serialize};
-
-use super::{Engine, web};
+use super::Engine;
 use crate::Result;
-use crate::check::{Acks, Verdict};
+use crate::alert::Outbox;
+use crate::check::{Acks, Check, Verdict};
 use crate::command::Overview;
 use crate::config::CheckName;
-use crate::data::text;
-use crate::shell::Shell;
-use crate::warehouse::{Lock, Record, Warehouse};
+use crate::data::Instant;
+use crate::feed::DeliveryStatus;
+use crate::warehouse::{Lock, RunStatus, Warehouse};
 
-const MOST_WAITING: usize = 200;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Outbox {
-    /// The subjects that have been raised and have not recovered.
-    raised: Vec<String>,
-    waiting: Vec<Alert>,
+enum Health {
+    Failing(String),
+    /// It cannot be told now, so whatever was last said stands.
+    Unknown,
+    /// As was last seen at this time.
+    Working(Instant),
 }
 
-impl Record for Outbox {
-    const KIND: &str = "alerts";
+pub(super) fn lock() -> Lock {
+    Lock::Job("alerts".into())
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Alert {
-    subject: String,
-    is_failing: bool,
-    text: String,
-    by_webhook: bool,
-    by_command: bool,
+/// Of every subject that is watched.
+fn health(overview: &Overview) -> BTreeMap<String, Health> {
+    let mut all = BTreeMap::new();
+    for table in &overview.tables {
+        let reached = table.runs.iter().filter(|run| {
+            matches!(run.status, RunStatus::Ok | RunStatus::Held | RunStatus::Failed)
+                && run.error.as_ref().is_none_or(|error| error.outage().is_none())
+        });
+        let seen = all.entry(format!("source {}", table.source)).or_insert(Health::Unknown);
+        let earlier = if let Health::Working(at) = seen { Some(*at) } else { None };
+        *seen = reached.filter_map(|run| run.ended_at).chain(earlier).max().map_or(Health::Unknown, Health::Working);
+    }
+    for (source, error) in &overview.outages {
+        all.insert(format!("source {source}"), Health::Failing(format!("it cannot be read: {}", error.cause())));
+    }
+    // A scheduler that is dead or behind is one event, however many tables it leaves waiting.
+    let (overdue, others): (Vec<_>, Vec<_>) = overview.checks().partition(|check| check.check == CheckName::Overdue);
+    if let Some(worst) = overdue.iter().min_by_key(|check| check.status) {
+        let schedule = match worst.status {
+            Verdict::Fail => Health::Failing(format!("{}: {}", worst.table, worst.message())),
+            Verdict::Pass => Health::Working(overview.at),
+            Verdict::Warn | Verdict::Skip => Health::Unknown,
+        };
+        all.insert("the schedule".into(), schedule);
+    }
+    all.extend(others.into_iter().map(|check| (format!("{} {}", check.table, check.check), of_check(overview, check))));
+    for feed in &overview.feeds {
+        let health = match feed.status() {
+            DeliveryStatus::Failed => Health::Failing("its delivery failed; `highwater status` says why".into()),
+            DeliveryStatus::Ok => Health::Working(overview.at),
+            DeliveryStatus::New => Health::Unknown,
+        };
+        all.insert(format!("feed {}", feed.name), health);
+    }
+    all
 }
 
-impl Alert {
-    pub(super) fn new(subject: &str, problem: Option<&str>) -> Self {
-        let text = problem.map_or_else(
-            || format!("highwater: {subject} has recovered"),
-            |problem| format!("highwater: {subject}: {problem}"),
-        );
-        Self {
-            subject: subject.into(),
-            is_failing: problem.is_some(),
-            text: text::printable(&text).into(),
-            by_webhook: true,
-            by_command: true,
+fn of_check(overview: &Overview, check: &Check) -> Health {
+    let table = overview.table(&check.table);
+    let is_down = table.is_some_and(|table| overview.outages.iter().any(|(source, _)| *source == table.source));
+    // A refused load fails both `schema` and `last_run`, and is one event.
+    let is_echo = check.check == CheckName::Schema && table.is_some_and(|table| table.state.refusal.is_some());
+    match check.status {
+        Verdict::Fail if is_down || check.outage.is_some() || is_echo => Health::Unknown,
+        Verdict::Fail if check.is_private => Health::Failing("it failed; `highwater status` says why".into()),
+        Verdict::Fail => Health::Failing(check.message()),
+        Verdict::Warn | Verdict::Skip => Health::Unknown,
+        Verdict::Pass => Health::Working(overview.at),
+    }
+}
+
+fn raise(outbox: &mut Outbox, health: &BTreeMap<String, Health>, now: Instant) {
+    for subject in std::mem::take(&mut outbox.raised) {
+        let since = outbox.raised_at.get(&subject).copied().unwrap_or_default();
+        match health.get(&subject) {
+            // It left the configuration, which is no recovery.
+            None => {}
+            Some(Health::Working(at)) if at.timestamp_millis() >= since.timestamp_millis() => {
+                outbox.add(&subject, None)
+            }
+            Some(_) => outbox.raised.push(subject),
         }
     }
-}
-
-/// What is wrong with each subject. `None` where that cannot be told now, so that whatever was last said stands.
-fn problems(overview: &Overview) -> BTreeMap<String, Option<String>> {
-    let mut all = BTreeMap::new();
-    for (source, error) in &overview.outages {
-        all.insert(format!("source {source}"), Some(format!("it cannot be read: {}", error.cause())));
+    outbox.raised_at.retain(|subject, _| outbox.raised.contains(subject));
+    for (subject, health) in health {
+        if let Health::Failing(problem) = health
+            && !outbox.raised.contains(subject)
+        {
+            outbox.raised.push(subject.clone());
+            outbox.raised_at.insert(subject.clone(), now);
+            outbox.add(subject, Some(problem));
+        }
     }
-    for check in overview.checks() {
-        let is_down =
-            overview.table(&check.table).is_some_and(|table| all.contains_key(&format!("source {}", table.source)));
-        // A refused load fails both `schema` and `last_run`, and is one event.
-        let is_echo = check.check == CheckName::Schema
-            && overview.table(&check.table).is_some_and(|table| table.state.refusal.is_some());
-        let problem = match check.status {
-            // A scheduler that is dead or behind is one event, however many tables it leaves waiting.
-            Verdict::Fail if check.check == CheckName::Overdue => {
-                all.entry("the schedule".into())
-                    .or_insert_with(|| Some(format!("{}: {}", check.table, check.message())));
-                continue;
-            }
-            Verdict::Fail if is_down || check.outage.is_some() || is_echo => None,
-            Verdict::Fail if check.is_private => Some("it failed; `highwater status` says why".into()),
-            Verdict::Fail => Some(check.message()),
-            Verdict::Warn if check.ack.is_some() || check.check == CheckName::ModelFreshness => None,
-            _ => continue,
-        };
-        all.insert(format!("{} {}", check.table, check.check), problem);
-    }
-    let failed = overview.feeds.iter().filter(|feed| feed.state.error.is_some());
-    all.extend(
-        failed.map(|feed| {
-            (format!("feed {}", feed.name), Some("its delivery failed; `highwater status` says why".into()))
-        }),
-    );
-    all
 }
 
 impl Engine {
     /// Looks everything over: ends acknowledgements that are spent, and raises and delivers alerts.
     pub(super) fn review(&self, warehouse: &mut Warehouse) -> Result<()> {
-        let (acks, has_alerts) = (Acks::read(warehouse)?, self.context.config.alerts.is_set());
-        if acks.is_empty() && !has_alerts {
+        let engine = self.current();
+        let (acks, config) = (Acks::read(warehouse)?, &engine.context.config);
+        if acks.is_empty() && !config.alerts.is_set() {
             return Ok(());
         }
-        warehouse.holding(Lock::Job("alerts".into()), |warehouse| {
-            let overview = self.overview(warehouse)?;
+        warehouse.holding(lock(), |warehouse| {
+            let overview = engine.overview(warehouse)?;
             acks.expire(warehouse, &overview.checks().cloned().collect::<Vec<_>>())?;
-            if has_alerts { self.raise(warehouse, &problems(&overview)) } else { Ok(()) }
+            if !config.alerts.is_set() {
+                return Ok(());
+            }
+            let mut outbox = Outbox::read(warehouse)?;
+            raise(&mut outbox, &health(&overview), overview.at);
+            // Stored before it is sent: a crash may repeat an alert, and cannot lose one.
+            outbox.store(warehouse)?;
+            if !outbox.is_empty() {
+                outbox.deliver(config, || engine.context.now());
+                outbox.store(warehouse)?;
+            }
+            Ok(())
         })
     }
-
-    fn raise(&self, warehouse: &mut Warehouse, problems: &BTreeMap<String, Option<String>>) -> Result<()> {
-        let Outbox { mut raised, mut waiting } = warehouse.get("all")?.unwrap_or_default();
-        waiting.extend(
-            raised.extract_if(.., |subject| !problems.contains_key(subject)).map(|subject| Alert::new(&subject, None)),
-        );
-        for (subject, problem) in problems.iter().filter(|(_, problem)| problem.is_some()) {
-            if !raised.contains(subject) {
-                raised.push(subject.clone());
-                waiting.push(Alert::new(subject, problem.as_deref()));
-            }
-        }
-        waiting.drain(..waiting.len().saturating_sub(MOST_WAITING));
-        let mut outbox = Outbox { raised, waiting };
-        // Stored before it is sent: a crash may repeat an alert, and cannot lose one.
-        warehouse.put("all", &outbox)?;
-        if !outbox.waiting.is_empty() {
-            self.deliver(&mut outbox.waiting);
-            warehouse.put("all", &outbox)?;
-        }
-        Ok(())
-    }
-
-    /// Sends the alerts in order by each way, as far as that way works, and keeps those that are still owed.
-    pub(super) fn deliver(&self, alerts: &mut Vec<Alert>) {
-        let by_webhook = alerts
-            .iter_mut()
-            .filter(|alert| alert.by_webhook)
-            .try_for_each(|alert| self.post(alert).map(|()| alert.by_webhook = false));
-        let by_command = alerts
-            .iter_mut()
-            .filter(|alert| alert.by_command)
-            .try_for_each(|alert| self.pipe(alert).map(|()| alert.by_command = false));
-        for (way, error) in [("webhook", by_webhook), ("command", by_command)]
-            .into_iter()
-            .filter_map(|(way, sent)| Some((way, sent.err()?)))
-        {
-            tracing::warn!("an alert was not delivered by its {way}, and will be tried again: {}", error.message);
-        }
-        alerts.retain(|alert| alert.by_webhook || alert.by_command);
-    }
-
-    fn post(&self, alert: &Alert) -> Result<()> {
-        let Some(url) = self.context.config.alerts.webhook()? else { return Ok(()) };
-        // Slack reads these three characters as markup.
-        let text = alert.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        web::call(url.expose_secret().trim(), Some(&body(alert, &text)))
-    }
-
-    fn pipe(&self, alert: &Alert) -> Result<()> {
-        let config = &self.context.config;
-        let Some(command) = &config.alerts.command else { return Ok(()) };
-        let mut input = tempfile::tempfile()?;
-        writeln!(input, "{}", body(alert, &alert.text))?;
-        input.rewind()?;
-        let variables = &[("HIGHWATER_ALERT", alert.text.as_str())];
-        Shell { command, folder: config.folder(), timeout: TimeDelta::seconds(30), variables, input: Some(input) }
-            .run(&|| false)
-    }
-}
-
-fn body(alert: &Alert, text: &str) -> String {
-    serde_json::json!({ "text": text, "subject": alert.subject, "state": if alert.is_failing { "failing" } else { "recovered" } }).to_string()
 }

@@ -15,7 +15,6 @@ mod runs;
 mod scheduler;
 mod service;
 mod targets;
-mod web;
 
 use std::sync::Arc;
 
@@ -40,5 +39,10 @@ pub struct Engine {
 impl Engine {
     pub fn new(context: Context, is_read_only: bool) -> Self {
         Self { context, activity: Arc::default(), is_read_only }
+    }
+
+    /// The same under the configuration as it is saved now.
+    pub fn current(&self) -> Self {
+        Self { context: self.context.current(), ..self.clone() }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Engine;
 use crate::Result;
+use crate::alert::Outbox;
 use crate::check::{self, Acks, Judged, Operations};
 use crate::command::{FeedStatus, ModelStatus, Overview, TableStatus};
 use crate::config::TableConfig;
@@ -127,6 +128,7 @@ impl Engine {
             feeds: config.feeds.values().map(feed_status).collect(),
             running,
             scheduler,
+            alerts: if config.alerts.is_set() { Outbox::read(warehouse)?.statuses(config) } else { Vec::new() },
         })
     }
 }

@@ -69,7 +69,14 @@ impl Engine {
                 return Err(error);
             }
         }
-        let reconcile = Reconcile { table, period, dated_by: dated_by.as_deref(), group_by: by, has_findings: !quick };
+        let config = worker.context.config.clone();
+        let reconcile = Reconcile {
+            table: config.table(&table.name)?,
+            period,
+            dated_by: dated_by.as_deref(),
+            group_by: by,
+            has_findings: !quick,
+        };
         let found = reconcile.report(worker, &self.activity.enter())?;
         if worker.access == Access::Write {
             Reconciled::enter(&mut worker.warehouse, period, &found)?;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use indexmap::IndexMap;
 
 use super::activity::StopRequest;
 use super::{Engine, OUTCOME};
@@ -11,12 +12,16 @@ use crate::check::{self, Acks};
 use crate::config::TableConfig;
 use crate::db::Access;
 use crate::load::{Control, Options, Reconciled, Run, Task, Worker};
-use crate::warehouse::{RunKind, RunRecord, RunStatus, Warehouse};
+use crate::warehouse::{Lock, RunKind, RunRecord, RunStatus, Warehouse};
 use crate::{Error, Result, feed, lock, model};
 
 /// How often a passing fault is retried with no slice committed in between.
 const RETRIES: usize = 3;
+/// For each source.
 const MOST_WORKERS: usize = 4;
+
+/// The orders for a table and its descendants, each with its place in the report.
+type Family<'a> = Vec<(usize, &'a Order)>;
 
 #[derive(Clone)]
 pub struct Order {
@@ -39,29 +44,38 @@ impl Engine {
     /// Carries out the orders, and reports their runs in the same order. One table's failure stops no other.
     pub(super) fn run_all(&self, first: Worker, orders: Vec<Order>) -> Vec<RunRecord> {
         let config = &self.context.config;
-        let mut families: indexmap::IndexMap<&str, Vec<(usize, &Order)>> = indexmap::IndexMap::new();
+        let mut sources: IndexMap<&str, IndexMap<&str, Family>> = IndexMap::new();
         for (index, order) in orders.iter().enumerate() {
+            let families = sources.entry(&order.table.source).or_default();
             families.entry(config.family(&order.table)).or_default().push((index, order));
         }
-        let (helpers, access) = (families.len().min(config.sessions()).clamp(1, MOST_WORKERS) - 1, first.access);
-        let (queue, done, outages) =
-            (Mutex::new(VecDeque::from_iter(families.into_values())), Mutex::new(Vec::new()), Outages::default());
-        let work = |mut worker: Worker| {
-            while let Some(family) = { lock(&queue).pop_front() } {
+        // Each source has workers of its own, so that one that is stuck holds up no other.
+        let (mut queues, mut shifts) = (Vec::new(), Vec::new());
+        for (index, (source, families)) in sources.into_iter().enumerate() {
+            shifts.extend(std::iter::repeat_n(
+                index,
+                families.len().min(config.sources[source].max_sessions).min(MOST_WORKERS),
+            ));
+            queues.push(Mutex::new(VecDeque::from_iter(families.into_values())));
+        }
+        let (access, done, outages) = (first.access, Mutex::new(Vec::new()), Outages::default());
+        let work = |worker: &mut Worker, queue: &Mutex<VecDeque<Family>>| {
+            while let Some(family) = { lock(queue).pop_front() } {
                 let (places, orders): (Vec<usize>, Vec<&Order>) = family.into_iter().unzip();
-                let records = self.run_family(&mut worker, &orders, &outages);
+                let records = self.run_family(worker, &orders, &outages);
                 lock(&done).extend(places.into_iter().zip(records));
             }
-            worker
-        };
-        let mut worker = std::thread::scope(|scope| {
-            // A helper that cannot connect leaves its share to the others.
-            (0..helpers)
-                .for_each(|_| _ = scope.spawn(|| Worker::new(&self.context, access).map(|worker| drop(work(worker)))));
-            let mut worker = work(first);
             worker.leave_source();
-            worker
+        };
+        let mut worker = first;
+        std::thread::scope(|scope| {
+            for queue in shifts.iter().skip(1).map(|index| &queues[*index]) {
+                scope.spawn(|| Worker::new(&self.context, access).map(|mut helper| work(&mut helper, queue)));
+            }
+            queues.iter().take(1).for_each(|queue| work(&mut worker, queue));
         });
+        // The share of any helper that could not connect.
+        queues.iter().for_each(|queue| work(&mut worker, queue));
         if access == Access::Write {
             self.follow_up(&mut worker);
         }
@@ -80,7 +94,9 @@ impl Engine {
         for (index, order) in orders.iter().enumerate() {
             let was_stopped =
                 records.last().is_some_and(|run| run.status == RunStatus::Cancelled && run.kind != RunKind::Load);
-            if was_stopped || self.activity.is_closing() {
+            // One that the last run has opened already must be ended in the same way as the rest.
+            let is_opened = matches!(&order.work, Work::Start(task) if worker.warehouse.holds(&Lock::Run(order.table.name.clone(), task.kind())));
+            if was_stopped || self.activity.is_closing() && !is_opened {
                 break;
             }
             let mut order = (*order).clone();
@@ -154,7 +170,7 @@ impl Engine {
             Work::Start(task) => Run::start(worker, table, task.clone(), options, control.clone()),
             // A request that came just as the run ended is not meant for its resumption.
             Work::Resume(record) => (worker.warehouse.post::<StopRequest>(&record.id.to_string(), None))
-                .and_then(|()| Run::resume(worker, table, (**record).clone(), options, control.clone())),
+                .and_then(|()| Run::resume(worker, (**record).clone(), options, control.clone())),
         };
         let mut run = match (started, &order.work) {
             (Ok(run), _) => run,
@@ -210,7 +226,9 @@ impl Engine {
     }
 
     fn after_run(&self, worker: &mut Worker, order: &Order, record: &RunRecord, control: &Control) -> Result<()> {
-        feed::retire_unused(worker, &order.table, control)?;
+        let engine = Self { context: worker.context.clone(), ..self.clone() };
+        let Some(table) = engine.context.config.tables.get(&order.table.name) else { return Ok(()) };
+        feed::retire_unused(worker, table, control)?;
         let mended = match &order.work {
             Work::Start(Task::Window { period, .. }) => Some(*period),
             _ => record.is_whole().then(Default::default),
@@ -218,7 +236,7 @@ impl Engine {
         if let Some(period) = mended.filter(|_| record.status == RunStatus::Ok) {
             Reconciled::settle(&mut worker.warehouse, &order.table.name, period)?;
         }
-        self.store_checks(&mut worker.warehouse, &order.table)
+        engine.store_checks(&mut worker.warehouse, table)
     }
 
     pub(super) fn store_checks(&self, warehouse: &mut Warehouse, table: &TableConfig) -> Result<()> {
@@ -233,19 +251,22 @@ impl Engine {
     /// What follows any change to the tables: models, the wiping of masked values, and alerts.
     pub(super) fn follow_up(&self, worker: &mut Worker) {
         worker.leave_source();
-        let (config, control) = (&self.context.config, self.activity.enter());
-        let mut work = || {
-            for built in model::refresh(&self.context, &mut worker.warehouse, &[], &control)? {
+        let control = self.activity.enter();
+        let build_models = |warehouse: &mut Warehouse| {
+            for built in model::refresh(&self.context.current(), warehouse, &[], &control)? {
                 match built.error {
-                    Some(error) => {
-                        tracing::warn!("model {} failed, and keeps its last good table: {error}", built.model)
-                    }
+                    Some(error) => tracing::warn!("model {} failed: {error}", built.model),
                     None => tracing::info!(target: OUTCOME, "model {}: {}", built.model, built.status),
                 }
             }
-            worker.warehouse.scrub(&config.models.keys().cloned().collect::<Vec<_>>())?;
-            self.review(&mut worker.warehouse)
+            Ok(())
         };
-        crate::catching(&mut work).unwrap_or_else(|error| tracing::warn!("after the runs: {error}"));
+        // One that fails must not keep the next from being done.
+        let duties: [&dyn Fn(&mut Warehouse) -> Result<()>; 3] =
+            [&build_models, &Warehouse::scrub, &|warehouse| self.review(warehouse)];
+        for duty in duties {
+            crate::catching(|| duty(&mut worker.warehouse))
+                .unwrap_or_else(|error| tracing::warn!("after the runs: {error}"));
+        }
     }
 }

@@ -8,10 +8,10 @@ use std::time::Duration;
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::task::{JoinSet, spawn_blocking};
 
-use super::Engine;
 use super::scheduler::keep_routine;
+use super::{Activity, Engine};
 use crate::command::{Command, Overview, Report, Request};
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::db::Access;
 use crate::warehouse::Warehouse;
 use crate::{Error, Result};
@@ -43,6 +43,7 @@ type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 pub struct Handle {
     requests: mpsc::UnboundedSender<(Ticket, Request)>,
     thread: JoinHandle<()>,
+    activity: Arc<Activity>,
 }
 
 impl Handle {
@@ -50,22 +51,25 @@ impl Handle {
     pub fn start(engine: Engine, keeps_routine: bool, listener: Option<Listener>) -> Result<Self> {
         let (requests, inbox) = mpsc::unbounded_channel();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let activity = engine.activity.clone();
         let thread = std::thread::spawn(move || {
             runtime.block_on(serve(engine, inbox, keeps_routine, listener));
             // A read from a warehouse that hangs is not worth waiting for.
             runtime.shutdown_background();
         });
-        Ok(Self { requests, thread })
+        Ok(Self { requests, thread, activity })
     }
 
     pub fn submit(&self, ticket: Ticket, request: Request) {
         _ = self.requests.send((ticket, request));
     }
 
-    /// Starts nothing more, and waits for what is under way.
+    /// Starts nothing more, and waits for what is under way. Once that has been told to stop, only for a short time.
     pub fn finish(self) {
         drop(self.requests);
-        _ = self.thread.join();
+        while !self.thread.is_finished() && !self.activity.is_overdue() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 }
 
@@ -75,20 +79,19 @@ async fn serve(
     keeps_routine: bool,
     listener: Option<Listener>,
 ) {
-    let ((engines, current), (stop, stopped), changed) =
-        (watch::channel(engine), watch::channel(false), Arc::new(Notify::new()));
-    let routine = keeps_routine.then(|| tokio::spawn(keep_routine(current.clone(), stopped, changed.clone())));
+    let ((stop, stopped), changed) = (watch::channel(false), Arc::new(Notify::new()));
+    let routine = keeps_routine.then(|| tokio::spawn(keep_routine(engine.clone(), stopped, changed.clone())));
     let mut watchers = JoinSet::new();
-    watchers.spawn(watch_configuration(engines, listener.clone(), changed.clone()));
+    watchers.spawn(watch_configuration(engine.clone(), listener.clone(), changed.clone()));
     if let Some(listener) = &listener {
-        watchers.spawn(watch_warehouse(current.clone(), listener.clone(), changed.clone()));
+        watchers.spawn(watch_warehouse(engine.clone(), listener.clone(), changed.clone()));
     }
     let mut writers = JoinSet::new();
     while let Some((ticket, request)) = inbox.recv().await {
         let (engine, listener, changed, writes) =
-            (current.borrow().clone(), listener.clone(), changed.clone(), request.command.writes());
+            (engine.clone(), listener.clone(), changed.clone(), request.command.writes());
         let answer = move || {
-            let report = crate::catching(|| engine.execute(&request));
+            let report = crate::catching(|| engine.current().execute(&request));
             listener.inspect(|listener| listener(Event::Answer(ticket, report)));
             if writes || matches!(request.command, Command::Check { .. } | Command::Reconcile { .. }) {
                 changed.notify_one();
@@ -110,43 +113,22 @@ async fn serve(
     }
 }
 
-async fn watch_configuration(engines: watch::Sender<Engine>, listener: Option<Listener>, changed: Arc<Notify>) {
-    let stamp = |config: &Config| {
-        config
-            .files()
-            .map(|path| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok())
-            .collect::<Vec<_>>()
-    };
-    let mut known = stamp(&engines.borrow().context.config);
+/// Has a saved change noticed while no job asks for it, and tells the listener.
+async fn watch_configuration(engine: Engine, listener: Option<Listener>, changed: Arc<Notify>) {
+    let (mut known, mut known_refusal) = (engine.context.config.clone(), None);
     loop {
         tokio::time::sleep(POLL).await;
-        let old = engines.borrow().context.config.clone();
-        let seen = stamp(&old);
-        if seen == known {
+        let watch = engine.context.watch.clone();
+        let Ok((config, refusal)) = spawn_blocking(move || (watch.current(), watch.refusal())).await else { return };
+        if Arc::ptr_eq(&config, &known) && refusal == known_refusal {
             continue;
         }
-        // An editor may be in the middle of writing it.
-        tokio::time::sleep(Duration::from_millis(200)).await;
-        if stamp(&old) != seen {
-            continue;
+        (known, known_refusal) = (config, refusal);
+        changed.notify_one();
+        if let Some(listener) = &listener {
+            listener(Event::Reconfigured(Ok(known.clone())));
+            known_refusal.iter().for_each(|error| listener(Event::Reconfigured(Err(error.clone()))));
         }
-        let outcome = Config::load(&old.path).and_then(|new| {
-            match (&new.warehouse.address, &new.warehouse.schema) == (&old.warehouse.address, &old.warehouse.schema) {
-                true => Ok(Arc::new(new)),
-                false => Err(Error::config(format!("{} names another warehouse", config::FILE_NAME))
-                    .then("restart highwater to use it")),
-            }
-        });
-        known = outcome.as_ref().map_or(seen, |new| stamp(new));
-        match &outcome {
-            Ok(new) => {
-                tracing::info!("the changed configuration is in force");
-                engines.send_modify(|engine| engine.context.config = new.clone());
-                changed.notify_one();
-            }
-            Err(error) => tracing::error!("the changed configuration is not used, and the old one stays: {error}"),
-        }
-        listener.iter().for_each(|listener| listener(Event::Reconfigured(outcome.clone())));
     }
 }
 
@@ -183,11 +165,11 @@ impl Lookout {
     }
 }
 
-async fn watch_warehouse(engines: watch::Receiver<Engine>, listener: Listener, changed: Arc<Notify>) {
+async fn watch_warehouse(engine: Engine, listener: Listener, changed: Arc<Notify>) {
     let (mut lookout, mut is_prompted) = (Lookout::default(), true);
     loop {
-        let engine = engines.borrow().clone();
-        let look = move || (crate::catching(|| lookout.look(&engine, is_prompted)), lookout);
+        let engine = engine.clone();
+        let look = move || (crate::catching(|| lookout.look(&engine.current(), is_prompted)), lookout);
         let Ok((snapshot, kept)) = spawn_blocking(look).await else { return };
         lookout = kept;
         listener(Event::Snapshot(snapshot.unwrap_or_else(Snapshot::Unreadable)));

@@ -1,6 +1,7 @@
 //! Which feeds a table's changed keys are logged for, and for how long.
 
 use super::FeedState;
+use super::outbox::last_number;
 use crate::config::{FeedConfig, TableConfig};
 use crate::data::text;
 use crate::load::{Control, Worker};
@@ -8,14 +9,18 @@ use crate::warehouse::{Layout, TableState, Target, Warehouse};
 use crate::{Error, Kind, Result};
 
 /// Makes sure that loads log the table's changed keys from now on, and decides whether everything must be sent.
+/// Gives nothing if the configuration changed while it waited for the table.
 pub fn enrol(
     worker: &mut Worker,
     feed: &FeedConfig,
     table: &TableConfig,
     reset: bool,
     control: &Control,
-) -> Result<(FeedState, TableState, Target)> {
-    worker.with_table(table, control, |Worker { warehouse, .. }| {
+) -> Result<Option<(FeedState, TableState, Target)>> {
+    worker.with_table(table, control, |Worker { warehouse, context, .. }| {
+        if !context.is_current() {
+            return Ok(None);
+        }
         let mut stored: TableState = warehouse.get(&table.name)?.unwrap_or_default();
         let unloaded = || {
             Error::new(Kind::Refused, format!("{} is not loaded yet", table.name))
@@ -41,10 +46,13 @@ pub fn enrol(
             feed.columns.iter().map(|c| &c.name).collect::<Vec<_>>()
         );
         let is_new = !stored.feeds.contains(&feed.name);
-        if reset || is_new || recipe != state.recipe {
+        // A file with a number that was never given out shows that the warehouse was restored from a backup.
+        let went_back = last_number(feed) > state.sequence;
+        if reset || is_new || went_back || recipe != state.recipe || state.has_other_key(&target.key) {
             warehouse.transaction(|warehouse| {
                 if keyed_by != state.keyed_by {
                     warehouse.forget_sent(&feed.name)?;
+                    state.key.clear();
                 }
                 (state.position, state.recipe, state.keyed_by) = (None, recipe, keyed_by);
                 stored.feeds.extend(is_new.then(|| feed.name.clone()));
@@ -52,7 +60,7 @@ pub fn enrol(
                 warehouse.put(&feed.name, &state)
             })?;
         }
-        Ok((state, stored, target))
+        Ok(Some((state, stored, target)))
     })
 }
 

@@ -1,6 +1,7 @@
 //! Feeds: each delivers what changed in a table since its own last success, at least once.
 
 mod enrolment;
+mod filter;
 mod outbox;
 mod records;
 
@@ -8,15 +9,15 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Destination, FeedConfig};
-use crate::data::{Column, Instant, private, text};
+use crate::config::{self, Destination, FeedConfig};
+use crate::data::{Column, Instant, key, private, text};
 use crate::load::{Control, Worker};
 use crate::sql::Predicate;
 use crate::warehouse::{FeedRows, Lock, Record, Target, Unit, Warehouse};
 use crate::{Error, Kind, Result};
 pub use enrolment::retire_unused;
 use enrolment::{enrol, prune};
-use outbox::{Draft, hand_over, last_number};
+use outbox::{Draft, FileName, hand_over, last_number};
 use records::Records;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,15 @@ pub struct FeedState {
     /// What the position is a position in, and what the keys that were sent are keys of.
     recipe: String,
     keyed_by: String,
+    /// The key as the receiver last got it.
+    #[serde(default)]
+    key: Vec<Column>,
+}
+
+impl FeedState {
+    fn has_other_key(&self, key: &[Column]) -> bool {
+        !self.key.is_empty() && self.key != key
+    }
 }
 
 impl Record for FeedState {
@@ -61,7 +71,7 @@ pub struct Delivery {
 pub fn deliver(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Control) -> (Delivery, Option<Error>) {
     let lock = Lock::Job(format!("feed/{}", feed.name));
     let outcome = worker.warehouse.claim(&lock).and_then(|is_free| match is_free {
-        true => crate::catching(|| attempt(worker, feed, reset, control))
+        true => crate::catching(|| attempt(worker, &feed.name, reset, control))
             .inspect_err(|error| _ = note_failure(&mut worker.warehouse, feed, error)),
         false => Err(Error::new(Kind::AlreadyRunning, "another process is delivering it").then("let it finish")),
     });
@@ -77,16 +87,27 @@ fn note_failure(warehouse: &mut Warehouse, feed: &FeedConfig, error: &Error) -> 
     warehouse.put(&feed.name, &FeedState { tried_at: Some(warehouse.now()), error, ..state })
 }
 
-fn attempt(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Control) -> Result<(u64, Option<PathBuf>)> {
+fn attempt(worker: &mut Worker, name: &str, reset: bool, control: &Control) -> Result<(u64, Option<PathBuf>)> {
+    worker.refresh();
     let config = worker.context.config.clone();
+    let feed = config::named(&config.feeds, name, "feed")?;
     let table = &config.tables[&feed.table];
-    let (mut state, stored, target) = enrol(worker, feed, table, reset, control)?;
+    let Some((mut state, stored, target)) = enrol(worker, feed, table, reset, control)? else {
+        return attempt(worker, name, reset, control);
+    };
     let columns = columns(feed, &target)?;
     let warehouse = &mut worker.warehouse;
-    let filter = feed.filter.clone().map(Predicate::Raw).unwrap_or_default();
-    let rows = FeedRows { feed: &feed.name, target: &target, columns: &columns, filter, after: state.position };
+    let rows = FeedRows {
+        feed: &feed.name,
+        target: &target,
+        columns: &columns,
+        filter: feed.filter.clone().map(Predicate::Raw).unwrap_or_default(),
+        is_volatile: feed.filter.as_ref().is_some_and(|filter| filter::is_volatile(filter, &target.columns)),
+        after: state.position,
+    };
+
     let (mut count, mut path) = (0, None);
-    let has_news = state.position != Some(stored.changes);
+    let has_news = rows.is_volatile || state.position != Some(stored.changes);
     if has_news {
         let (file, draft) = match &feed.destination {
             // One name for each feed, so that a killed delivery's draft is overwritten by the next.
@@ -99,21 +120,17 @@ fn attempt(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Contro
             Destination::Command(_) => (tempfile::tempfile()?, None),
         };
         let mut records = Records::new(&file, feed.format, &columns, &target.key)?;
-        write(warehouse, &rows, &mut records, control)?;
+        write(warehouse, &rows, &state, &mut records, control)?;
         count = records.finish()?;
-        if count > 0 {
-            state.sequence = state.sequence.max(last_number(feed)) + 1;
+        let (is_full, last) = (rows.after.is_none(), state.sequence.max(last_number(feed)));
+        // Even with no rows, a full file tells the receiver to drop what it has.
+        if count > 0 || is_full && (reset || last > 0) {
+            state.sequence = last + 1;
             warehouse.transaction(|warehouse| {
-                warehouse.note_sending(&feed.name).and_then(|()| warehouse.put(&feed.name, &state))
+                warehouse.note_sending(&rows).and_then(|()| warehouse.put(&feed.name, &state))
             })?;
-            let name = format!(
-                "{}-{:08}-{}.{}",
-                feed.name,
-                state.sequence,
-                warehouse.now().format("%Y%m%dT%H%M%SZ"),
-                feed.format
-            );
-            path = hand_over(feed, config.folder(), file, draft, &name, control)?;
+            let name = FileName { feed, number: state.sequence, at: warehouse.now(), is_full };
+            path = hand_over(&name, config.folder(), file, draft, control)?;
         }
     }
     let now = Some(warehouse.now());
@@ -123,11 +140,12 @@ fn attempt(worker: &mut Worker, feed: &FeedConfig, reset: bool, control: &Contro
         tried_at: now,
         rows: count,
         error: None,
+        key: target.key.clone(),
         ..state
     };
     warehouse.transaction(|warehouse| {
         if has_news {
-            warehouse.note_delivered(&feed.name)?;
+            warehouse.note_delivered(&rows)?;
         }
         warehouse.put(&feed.name, &state)
     })?;
@@ -155,18 +173,30 @@ fn columns(feed: &FeedConfig, target: &Target) -> Result<Vec<Column>> {
     Ok(target.key.iter().filter(|key| !asked.contains(key)).chain(&asked).cloned().collect())
 }
 
-fn write(warehouse: &mut Warehouse, rows: &FeedRows, records: &mut Records, control: &Control) -> Result<()> {
+fn write(
+    warehouse: &mut Warehouse,
+    rows: &FeedRows,
+    state: &FeedState,
+    records: &mut Records,
+    control: &Control,
+) -> Result<()> {
     let has_keys = warehouse.gather_feed_keys(rows)? > 0;
-    // A group is deleted, then sent anew. A row is deleted if it turned out not to be sent.
-    let deletes_first = rows.target.unit != Unit::Row;
+    let is_rekeyed = state.has_other_key(&rows.target.key);
+    let sent_key = if is_rekeyed { &state.key } else { &rows.target.key };
+    let delete = |records: &mut Records, text: &str| {
+        records.delete(&key::decode(text, sent_key.iter().map(|column| &column.kind))?)
+    };
+    // A group is deleted, then sent anew, as is a row whose key has a new type. Any other row is deleted if it turned
+    // out not to be sent.
+    let deletes_first = rows.target.unit != Unit::Row || is_rekeyed;
     if has_keys && deletes_first {
-        warehouse.read_deletes(rows, &mut |key| records.delete(key))?;
+        warehouse.read_deletes(rows.feed, false, &mut |text| delete(records, text))?;
     }
     warehouse.read_upserts(rows, &mut |row| {
         if control.is_cancelled() { Err(Error::cancelled()) } else { records.upsert(row) }
     })?;
     if has_keys && !deletes_first {
-        warehouse.read_deletes(rows, &mut |key| records.delete(key))?;
+        warehouse.read_deletes(rows.feed, true, &mut |text| delete(records, text))?;
     }
     Ok(())
 }

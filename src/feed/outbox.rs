@@ -5,7 +5,7 @@ use std::io::Seek;
 use std::path::PathBuf;
 
 use crate::config::{Destination, FeedConfig};
-use crate::data::private;
+use crate::data::{Instant, private};
 use crate::load::Control;
 use crate::shell::Shell;
 use crate::{Error, Result};
@@ -31,17 +31,33 @@ impl Drop for Draft {
     }
 }
 
+pub struct FileName<'a> {
+    pub feed: &'a FeedConfig,
+    pub number: u64,
+    pub at: Instant,
+    /// Whether the file holds every row, and so replaces all that the receiver has.
+    pub is_full: bool,
+}
+
+impl std::fmt::Display for FileName<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (time, full) = (self.at.format("%Y%m%dT%H%M%SZ"), if self.is_full { ".full" } else { "" });
+        write!(f, "{}-{:08}-{time}{full}.{}", self.feed.name, self.number, self.feed.format)
+    }
+}
+
 pub fn hand_over(
-    feed: &FeedConfig,
+    name: &FileName,
     folder: &std::path::Path,
     mut file: File,
     draft: Option<Draft>,
-    name: &str,
     control: &Control,
 ) -> Result<Option<PathBuf>> {
+    let (feed, is_full, name) = (name.feed, if name.is_full { "1" } else { "0" }, &name.to_string());
     if let Destination::Command(command) = &feed.destination {
         file.rewind()?;
-        let variables = &[("HIGHWATER_FEED", feed.name.as_str()), ("HIGHWATER_FILE", name)];
+        let variables =
+            &[("HIGHWATER_FEED", feed.name.as_str()), ("HIGHWATER_FILE", name), ("HIGHWATER_FULL", is_full)];
         Shell { command, folder, timeout: feed.timeout, variables, input: Some(file.try_clone()?) }
             .run(&|| control.is_cancelled())?;
     }

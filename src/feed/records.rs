@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 
 use crate::Result;
 use crate::config::FeedFormat;
-use crate::data::{Cell, Column, ColumnType, Row, text};
+use crate::data::{Cell, Column, ColumnType, Row, Value, text};
 
 enum Out<'a> {
     /// With each column's `,"name":` spelt once.
@@ -53,9 +53,9 @@ impl<'a> Records<'a> {
         self.out.write("upsert", self.columns, row.cells().map(Some))
     }
 
-    pub fn delete(&mut self, key: Row) -> Result<()> {
+    pub fn delete(&mut self, key: &[Value]) -> Result<()> {
         self.count += 1;
-        self.out.write("delete", self.columns, self.key_places.iter().map(|place| place.map(|place| key.get(place))))
+        self.out.write("delete", self.columns, self.key_places.iter().map(|place| place.map(|place| key[place].cell())))
     }
 
     /// Flushes, and counts the records.

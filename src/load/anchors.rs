@@ -6,10 +6,10 @@ use chrono::TimeDelta;
 use super::names::Names;
 use crate::config::{Config, Margin, Strategy, TableConfig};
 use crate::data::{Column, Period, Zone, text};
-use crate::db::Described;
+use crate::db::{Described, Rigor};
 use crate::source::Session;
 use crate::sql::{Predicate, Relation, Scale, Select};
-use crate::warehouse::Layout;
+use crate::warehouse::{Layout, SourceDatabase, Unit};
 use crate::{Error, Kind, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,6 +46,7 @@ pub struct Cursor {
 pub struct Anchors {
     pub config: TableConfig,
     pub described: Described,
+    pub database: SourceDatabase,
     /// The configured key, or the source's own. Empty for a strategy that uses none.
     pub key: Vec<Pair>,
     pub cursors: Vec<Cursor>,
@@ -75,6 +76,14 @@ impl Anchors {
         }
         let key = match table.strategy {
             Strategy::Children | Strategy::Snapshot => Vec::new(),
+            // The primary key does not cover the heirs' rows, which are read too. Without it, the table is replaced whole.
+            Strategy::Full
+                if table.key.is_empty()
+                    && !described.heirs.is_empty()
+                    && layout.as_ref().is_none_or(|layout| layout.unit == Unit::Whole) =>
+            {
+                Vec::new()
+            }
             _ if table.key.is_empty() => {
                 described.primary_key.iter().filter_map(|c| described.column(c)).map(|c| names.pair(c)).collect()
             }
@@ -99,7 +108,12 @@ impl Anchors {
                 Some(_) => error,
             })
         });
-        let anchors = Self {
+        let mut anchors = Self {
+            database: SourceDatabase {
+                name: table.source.clone(),
+                location: session.config.database.location(),
+                identity: session.identity()?,
+            },
             cursors: cursors(&names)?,
             date: date.transpose()?,
             parent_key: names.all(table.parent.as_ref().map_or(&[], |link| &link.key))?,
@@ -116,7 +130,21 @@ impl Anchors {
                 .error(format!("`parent_key` does not match the key of {}, which is ({key})", parent.config.name))
                 .then("name one column for each column of that key, in its order"));
         }
+        layout.iter().for_each(|layout| anchors.conform(layout));
         Ok(anchors)
+    }
+
+    /// Gives the stored columns the types that the warehouse has for them.
+    pub(super) fn conform(&mut self, layout: &Layout) {
+        for pair in self.key.iter_mut().chain(&mut self.parent_key).chain(&mut self.date) {
+            layout.field(&pair.stored.name).into_iter().for_each(|field| pair.stored = field.column.clone());
+        }
+    }
+
+    /// Opens a snapshot for reads of the table and its ancestors.
+    pub(super) fn begin_snapshot(&self, session: &mut Session) -> Result<()> {
+        let tables: Vec<_> = self.lineage().map(|table| &table.described).collect();
+        session.begin_snapshot(&self.database.identity, &tables)
     }
 
     pub fn relation(&self, side: Side) -> Relation {
@@ -149,7 +177,12 @@ impl Anchors {
     }
 
     pub fn during(&self, side: Side, period: Period) -> Predicate {
-        self.date.as_ref().map(|date| Predicate::during(date.on(side), period, &self.zone)).unwrap_or_default()
+        let Some(date) = &self.date else { return Predicate::True };
+        // Only a source with real dates has any outside the years 1 to 9999.
+        if side == Side::Warehouse && self.described.rigor == Rigor::Strict {
+            return Predicate::during_any_year(&self.relation(side), &date.stored, period, &self.zone);
+        }
+        Predicate::during(date.on(side), period, &self.zone)
     }
 
     /// The rows whose parent meets a condition.

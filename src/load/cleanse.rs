@@ -22,7 +22,11 @@ pub fn clean(steps: &[Clean], text: &mut Vec<u8>) -> bool {
             (Clean::Lower, None) => text.make_ascii_lowercase(),
             (Clean::EmptyToNull, _) if text.is_empty() => return false,
             (Clean::NullAfter(day), _)
-                if text == b"infinity" || time::parse(text).is_some_and(|wall| wall.date() > *day) =>
+                if text == b"infinity"
+                    || time::is_remote(text)
+                        && !text.ends_with(b" BC")
+                        && text.get(5..).is_some_and(|rest| rest.contains(&b'-'))
+                    || time::parse(text).is_some_and(|wall| wall.date() > *day) =>
             {
                 return false;
             }

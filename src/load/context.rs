@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Result;
-use crate::config::Config;
+use crate::config::{Config, ConfigWatch};
 use crate::data::{Clock, Day, Instant, SystemClock, Wall};
 use crate::db::{Access, Connector, Drivers};
 use crate::source::Gate;
@@ -12,7 +12,9 @@ use crate::warehouse::Warehouse;
 
 #[derive(Clone)]
 pub struct Context {
+    /// As it was when this piece of work began.
     pub config: Arc<Config>,
+    pub watch: Arc<ConfigWatch>,
     pub clock: Arc<dyn Clock>,
     pub connector: Arc<dyn Connector>,
     pub gate: Arc<Gate>,
@@ -48,14 +50,25 @@ impl Default for Pace {
 impl Context {
     pub fn new(config: Config) -> Self {
         let user = std::env::var("SUDO_USER").ok().or_else(|| whoami::username().ok());
+        let config = Arc::new(config);
         Self {
-            config: config.into(),
+            watch: ConfigWatch::new(config.clone()).into(),
+            config,
             clock: Arc::new(SystemClock),
             connector: Arc::new(Drivers),
             gate: Arc::default(),
             pace: Pace::default(),
             actor: format!("{}@{}", user.unwrap_or_else(|| "unknown".into()), whoami::hostname().unwrap_or_default()),
         }
+    }
+
+    /// The same under the configuration as it is saved now.
+    pub fn current(&self) -> Self {
+        Self { config: self.watch.current(), ..self.clone() }
+    }
+
+    pub fn is_current(&self) -> bool {
+        Arc::ptr_eq(&self.config, &self.watch.current())
     }
 
     pub fn warehouse(&self, access: Access) -> Result<Warehouse> {

@@ -7,8 +7,8 @@ use super::mask::Masker;
 use super::names::Names;
 use crate::Result;
 use crate::config::{Clean, Named, Rule, Strategy, TableConfig};
-use crate::data::{Column, ColumnType, text};
-use crate::db::Rigor;
+use crate::data::{Batch, Cell, Column, ColumnType, Value, text};
+use crate::db::{Rigor, Storage};
 use crate::sql::{Expr, Predicate, Select};
 use crate::warehouse::{Layout, StoredField, Unit};
 
@@ -21,6 +21,8 @@ pub struct Field {
     pub source: Option<Column>,
     pub stored: Column,
     pub is_masked: bool,
+    /// See [`StoredField::is_interim`].
+    pub is_interim: bool,
     pub clean: Vec<Clean>,
     pub rules: Vec<Rule>,
 }
@@ -31,11 +33,12 @@ pub struct Definition {
     pub fields: Vec<Field>,
     pub(super) totals: Vec<Pair>,
     pub(super) masker: Option<Masker>,
+    excluded_and_gone: Vec<String>,
 }
 
 impl Definition {
     /// `takes_up` says that new columns are about to be stored, so that a stale `exclude` must not pass.
-    pub fn resolve(anchors: Anchors, stored: Option<&Layout>, takes_up: bool) -> Result<Self> {
+    pub fn resolve(anchors: Anchors, stored: Option<&Layout>, takes_up: bool, storage: &dyn Storage) -> Result<Self> {
         let table = &anchors.config;
         let names = Names { table, described: &anchors.described, stored };
         let has = |pairs: &[Pair], column: &Column| pairs.iter().any(|pair| pair.source.name == column.name);
@@ -44,12 +47,15 @@ impl Definition {
             .cloned()
             .collect();
 
-        let mut excluded = Vec::new();
+        let (mut excluded, mut excluded_and_gone) = (Vec::new(), Vec::new());
         for named in &table.exclude {
             let is_it = |name: &String| text::same_name(name, &named.name);
             let was_known = |layout: &Layout| {
-                layout.fields.iter().any(|field| is_it(&field.column.name))
-                    || !takes_up && layout.left_out.iter().any(is_it)
+                // A column that is new may be this one under another name.
+                let may_be_stored = takes_up && !names.new_columns().is_empty();
+                layout.fields.iter().any(|field| is_it(&field.column.name) || field.source.iter().any(is_it))
+                    || layout.excluded_and_gone.iter().any(is_it)
+                    || !may_be_stored && layout.left_out.iter().any(is_it)
             };
             match names.find(&named.name) {
                 Some(pair) if has(&needed, &pair.source) => {
@@ -57,14 +63,21 @@ impl Definition {
                     return Err(named.place.error(message).then("it cannot be left out; remove it here"));
                 }
                 Some(pair) => excluded.push(pair),
-                None if stored.is_some_and(was_known) => {}
+                None if stored.is_some_and(was_known) => excluded_and_gone.push(named.name.clone()),
                 None => return Err(names.unknown(named)),
             }
         }
         let listed = table.columns.as_ref().map(|columns| names.all(columns)).transpose()?;
         let is_wanted =
             |c: &&Column| has(&needed, c) || !has(&excluded, c) && listed.as_ref().is_none_or(|listed| has(listed, c));
-        let field = |source, stored| Field { source, stored, is_masked: false, clean: Vec::new(), rules: Vec::new() };
+        let field = |source, stored| Field {
+            source,
+            stored,
+            is_masked: false,
+            is_interim: false,
+            clean: Vec::new(),
+            rules: Vec::new(),
+        };
         let mut fields: Vec<Field> = anchors
             .described
             .columns
@@ -72,7 +85,7 @@ impl Definition {
             .filter(is_wanted)
             .map(|c| field(Some(c.clone()), names.pair(c).stored))
             .collect();
-        check_names(table, &fields)?;
+        check_names(table, &fields, storage)?;
 
         let index_of = |fields: &[Field], named: &Named, is_altered: bool| {
             let pair = names.require(named)?;
@@ -111,7 +124,7 @@ impl Definition {
             fields.insert(0, field(None, Column::new(SNAPSHOT_DATE, ColumnType::Date)));
             fields.push(field(None, Column::new(TAKEN_AT, ColumnType::Timestamp)));
         }
-        Ok(Self { totals: names.all(&table.totals)?, anchors, fields, masker: None })
+        Ok(Self { totals: names.all(&table.totals)?, anchors, fields, masker: None, excluded_and_gone })
     }
 
     pub fn unit(&self) -> Unit {
@@ -182,6 +195,8 @@ impl Definition {
             source: field.source.as_ref().map(|column| column.name.clone()),
             is_masked: field.is_masked,
             is_retired: false,
+            source_type: field.source.as_ref().and_then(|column| column.source_type.as_deref().cloned()),
+            is_interim: false,
         };
         let rules = |field: &Field| {
             let steps = field.clean.iter().map(Clean::to_string).chain(field.rules.iter().map(Rule::to_string));
@@ -207,6 +222,9 @@ impl Definition {
                 .cloned()
                 .collect::<Vec<_>>()
                 .join("."),
+            database: Some(anchors.database.clone()),
+            policies: Some(anchors.lineage().flat_map(|table| table.described.policies.clone()).collect()),
+            excluded_and_gone: self.excluded_and_gone.clone(),
             strategy: table.strategy,
             unit: self.unit(),
             fields: fields.iter().map(stored).collect(),
@@ -238,18 +256,71 @@ impl Definition {
     pub(super) fn conform(&mut self, layout: &Layout) {
         let mut wanted: std::collections::HashMap<_, _> =
             self.fields.drain(..).map(|field| (field.stored.name.clone(), field)).collect();
-        let conformed =
-            |stored: &StoredField| Some(Field { stored: stored.column.clone(), ..wanted.remove(&stored.column.name)? });
+        let conformed = |stored: &StoredField| {
+            Some(Field {
+                stored: stored.column.clone(),
+                is_interim: stored.is_interim,
+                ..wanted.remove(&stored.column.name)?
+            })
+        };
         self.fields = layout.live().filter_map(conformed).collect();
-        let anchors = &mut self.anchors;
-        for pair in anchors.key.iter_mut().chain(&mut anchors.parent_key).chain(&mut anchors.date) {
-            layout.field(&pair.stored.name).into_iter().for_each(|field| pair.stored = field.column.clone());
+        self.anchors.conform(layout);
+    }
+
+    /// Gives the parents' keys in a batch the types of this table's parent key, and drops those that no child can have.
+    pub(super) fn as_parent_keys(&self, batch: &mut Batch) {
+        let theirs = self.anchors.parent.iter().flat_map(|parent| &parent.key);
+        for (index, (own, theirs)) in self.anchors.parent_key.iter().zip(theirs).enumerate() {
+            let (own, theirs) = (&own.source.kind, &theirs.source.kind);
+            if own == theirs || *own == ColumnType::Any || own.is_time() && theirs.is_time() {
+                continue;
+            }
+            let values: Vec<_> = batch.rows().map(|row| as_kind(row.get(index), theirs, own)).collect();
+            for (row, value) in values.iter().enumerate() {
+                batch.set(row, index, value.as_ref().map_or(Cell::Null, Value::cell));
+            }
+            batch.retain(|row| values[row].is_some());
         }
     }
 }
 
+/// The value of the kind `to` that is surely equal to this one, if there is one.
+fn as_kind(cell: Cell, from: &ColumnType, to: &ColumnType) -> Option<Value> {
+    let text = cell.text();
+    let is_uuid = || {
+        text.len() == 36
+            && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+            && text.bytes().all(|byte| b"0123456789abcdef-".contains(&byte))
+    };
+    match to {
+        ColumnType::Text => Some(text.as_ref().into()),
+        ColumnType::Native(name) if name == "uuid" && is_uuid() => Some(text.as_ref().into()),
+        _ if to.is_number() => {
+            let number = Value::from_number(&cell.number()?.normalized());
+            let is_equal = from.is_number() || number.string() == text;
+            (is_equal && (*to != ColumnType::Integer || matches!(number, Value::Int(_)))).then_some(number)
+        }
+        _ => None,
+    }
+}
+
 /// Refuses names that a warehouse would cut short, confuse, or take for highwater's own.
-fn check_names(table: &TableConfig, fields: &[Field]) -> Result<()> {
+fn check_names(table: &TableConfig, fields: &[Field], storage: &dyn Storage) -> Result<()> {
+    let reserved = fields.iter().filter(|field| storage.reserved_columns().contains(&field.stored.name.as_str()));
+    let reserved: Vec<_> = reserved.map(|field| &field.source.as_ref().unwrap_or(&field.stored).name).collect();
+    if !reserved.is_empty() {
+        let renames = text::listed(reserved.iter().map(|name| format!("{name} = \"{}_2\"", name.to_lowercase())), 6);
+        return Err(table
+            .place
+            .error(format!("the warehouse keeps these names for columns of its own: {}", text::listed(&reserved, 6)))
+            .then(format!("add rename = {{ {renames} }}, or leave them out")));
+    }
+    if fields.len() > storage.most_columns() {
+        return Err(table
+            .place
+            .error(format!("it has {} columns, and the warehouse takes {}", fields.len(), storage.most_columns()))
+            .then("leave some out with `exclude` or `columns`"));
+    }
     let mut seen: HashSet<String> =
         (table.strategy == Strategy::Snapshot).then(|| SNAPSHOT_DATE.into()).into_iter().collect();
     for Field { stored, source, .. } in fields {

@@ -7,7 +7,7 @@ use super::slice::{Slicer, Staged};
 use super::task::{Step, Task};
 use super::tracker::Mode;
 use crate::Result;
-use crate::data::text;
+use crate::data::{key, text};
 use crate::warehouse::{Absence, ChangeSet, Counts, Unit};
 
 /// So few rows can go without a person, whatever share they are.
@@ -43,8 +43,10 @@ impl Slicer<'_, '_> {
 
     /// Asks the source for these keys, under the table's filter, and stages what it has.
     fn look_up(&mut self, keys: &[String]) -> Result<Staged> {
-        let Admitted { definition, target, .. } = &*self.table;
-        let keys: Vec<_> = keys.iter().map(|key| target.decode(key)).collect::<Result<_>>()?;
+        let definition = &self.table.definition;
+        let columns = on(Side::Source, definition.identity());
+        let keys = keys.iter().map(|text| key::decode(text, columns.iter().map(|column| &column.kind)));
+        let keys = self.turn.session.possible_keys(&columns, keys.collect::<Result<_>>()?)?;
         self.stage(&planner::lookup(definition, &keys, self.turn.context.pace.lookup_keys), Default::default())
     }
 
@@ -75,13 +77,23 @@ impl Slicer<'_, '_> {
         })
     }
 
+    /// Whether nothing may be deleted until a reload, with or without a person's leave.
+    pub(super) fn may_be_hidden(&self) -> bool {
+        self.table.may_hide_rows && self.run.mode.writes() && self.table.target.unit == Unit::Row
+    }
+
     pub(super) fn decide(&mut self) -> Result<()> {
-        let Admitted { definition, target, state } = &mut *self.table;
+        let may_be_hidden = self.may_be_hidden();
+        let Admitted { definition, target, state, .. } = &mut *self.table;
         let (table, ledger) = (&definition.anchors.config, self.run.ledger());
         let absence =
             self.turn.warehouse.absence(&target.name, table.parent.as_ref().map(|link| link.table.as_str()), ledger)?;
         self.run.checkpoint.missing = absence.rows;
         self.run.checkpoint.advance(None);
+        if absence.rows > 0 && may_be_hidden {
+            self.run.checkpoint.held = Some(held_message(absence, "they may only be hidden by a changed policy"));
+            return self.save();
+        }
         if absence.rows == 0 || self.run.options.allow_deletes {
             return self.save();
         }
@@ -112,6 +124,10 @@ impl Slicer<'_, '_> {
     }
 
     pub(super) fn delete(&mut self) -> Result<()> {
+        // The policy changed after this run had decided.
+        if self.may_be_hidden() {
+            return self.decide();
+        }
         let (keys, has_more) = self.missing_after("")?;
         if !has_more {
             self.run.checkpoint.missing = 0;

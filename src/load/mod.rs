@@ -20,6 +20,7 @@ mod reading;
 mod reconcile;
 mod reconciliation;
 mod refine;
+mod retyping;
 mod review;
 mod run;
 mod samples;

@@ -56,16 +56,20 @@ impl Names<'_> {
             .then(text::suggestion(&named.name, names.iter().map(String::as_str)))
     }
 
-    /// The error for stored columns that the source no longer has.
-    pub fn gone(&self, gone: &[String]) -> Error {
+    /// The source's columns that the stored layout neither has nor leaves out.
+    pub fn new_columns(&self) -> Vec<String> {
         let is_known = |column: &&Column| {
             self.stored.is_some_and(|layout| {
                 layout.left_out.contains(&column.name)
                     || layout.live().any(|field| field.source.as_ref() == Some(&column.name))
             })
         };
-        let new: Vec<_> =
-            self.described.columns.iter().filter(|c| !is_known(c)).map(|c| text::warehouse_name(&c.name)).collect();
+        self.described.columns.iter().filter(|c| !is_known(c)).map(|c| text::warehouse_name(&c.name)).collect()
+    }
+
+    /// The error for stored columns that the source no longer has.
+    pub fn gone(&self, gone: &[String]) -> Error {
+        let new = self.new_columns();
         let (table, is_one) = (text::shell_word(&self.table.name), gone.len() == 1);
         let subject = format!(
             "{} {} {}",

@@ -9,23 +9,25 @@ use super::guard::Admitted;
 use super::position::Kin;
 use super::slice::Slicer;
 use super::task::{Step, Task};
-use super::tracker::Mode;
+use super::tracker::{Mode, Origin};
 use super::watermark::Highest;
 use super::{planner, position};
 use crate::Result;
 use crate::config::Strategy;
 use crate::data::{Batch, Cell, Day, Period, Value, time};
-use crate::db::Pulse;
+use crate::db::{Pulse, Rigor};
 use crate::sql::{Bound, Expr, Predicate, Scale, Select};
 use crate::warehouse::TableState;
 
 impl Slicer<'_, '_> {
     pub(super) fn plan(&mut self, pulse: &Pulse) -> Result<()> {
-        let Admitted { definition, target, state } = &mut *self.table;
+        let Admitted { definition, target, state, .. } = &mut *self.table;
         let (anchors, checkpoint, context) = (&definition.anchors, &mut self.run.checkpoint, self.turn.context);
         let (steps, is_whole) = planner::steps(definition, &checkpoint.task, state, checkpoint.is_whole);
         (checkpoint.steps, checkpoint.is_whole) = (steps.into(), is_whole);
         (checkpoint.epoch, checkpoint.today) = (state.epoch, pulse.now.local.date());
+        checkpoint.quarantined_before = state.quarantined;
+        self.run.origin = Origin::Planned;
         let allowed = self.turn.session.config.max_rows_per_second.map_or(u64::MAX, |rate| rate * 2);
         checkpoint.slice_rows = (context.pace.first_slice / target.columns.len() as u64).clamp(1, allowed);
         if is_whole {
@@ -46,6 +48,9 @@ impl Slicer<'_, '_> {
             self.mark_ancestors()?;
         } else if !is_load {
             self.turn.warehouse.create_indexes(target)?;
+            if anchors.described.rigor == Rigor::Strict {
+                self.turn.warehouse.index_remote_dates(target)?;
+            }
         }
         self.run.checkpoint.total = match self.run.checkpoint.steps.front().cloned() {
             Some(Step::Days { by, rest, .. }) => Some(self.expect_days(&by, rest)?),

@@ -40,7 +40,7 @@ pub fn set_aside_pending(
     clock: Moment,
     control: &Control,
 ) -> Result<[Predicate; 2]> {
-    let (Admitted { definition, target, state }, mut settled) = (table, [Predicate::True, Predicate::True]);
+    let (Admitted { definition, target, state, .. }, mut settled) = (table, [Predicate::True, Predicate::True]);
     let (anchors, Some(position)) = (&definition.anchors, &state.position) else { return Ok(settled) };
     let own = (target.unit == Unit::Row).then_some((anchors, false, &target.key, "_hw_pending"));
     let parents = anchors.parent.as_ref().map(|parent| (&**parent, true, &target.parent_key, "_hw_pending_parents"));
@@ -50,7 +50,13 @@ pub fn set_aside_pending(
         let keys = target.only(columns);
         let mut refiner = Refiner::new(definition, &keys, turn.warehouse.storage());
         turn.warehouse.open_pending(name, columns)?;
-        pump(turn.session, &[select], control, &mut |batch: &mut Batch, _| refiner.refine(batch), |inlet| {
+        let mut refine = |batch: &mut Batch, _| {
+            if of_parent {
+                definition.as_parent_keys(batch);
+            }
+            refiner.refine(batch)
+        };
+        pump(turn.session, &[select], control, &mut refine, |inlet| {
             turn.warehouse.copy_in(name, columns, &mut |batch| Ok(inlet.next(batch, None)))
         })?;
         if refiner.read > 0 {

@@ -57,6 +57,16 @@ pub fn followed(anchors: &Anchors) -> impl Iterator<Item = (&Anchors, &Cursor, K
     kin(anchors).flat_map(|(table, kin)| table.cursors.iter().map(move |cursor| (table, cursor, kin)))
 }
 
+/// Whether the position has a mark for each cursor that the table follows, in their order, and no other.
+pub fn is_for(position: &Position, anchors: &Anchors) -> bool {
+    let identity = |mark: &Mark| (mark.column.clone(), mark.of_parent, mark.scale);
+    position
+        .marks
+        .iter()
+        .map(identity)
+        .eq(followed(anchors).map(|(table, cursor, kin)| identity(&kin.mark(table, cursor))))
+}
+
 /// Takes the floors, before the run's first query. The watermarks are left for the reading to fill in.
 pub fn take_floors(
     session: &mut Session,

@@ -54,7 +54,7 @@ impl Slicer<'_, '_> {
         }
         self.run.show(self.control, slice.days);
         let staged = self.stage(&slice, Default::default())?;
-        let Admitted { definition, target, state } = &mut *self.table;
+        let Admitted { definition, target, state, .. } = &mut *self.table;
         if self.run.mode.writes()
             && target.unit == Unit::Row
             && staged.change.counts.changed() > 0
@@ -151,7 +151,8 @@ impl Slicer<'_, '_> {
         let definition = &self.table.definition;
         let owner = definition.anchors.ancestor(by)?;
         let layout: Option<Layout> = self.turn.warehouse.get(by)?;
-        let pair = super::Definition::resolve(owner.clone(), layout.as_ref(), false)?.plain_column(column)?;
+        let pair = super::Definition::resolve(owner.clone(), layout.as_ref(), false, self.turn.warehouse.storage())?
+            .plain_column(column)?;
         let typed = |text: &String| match &pair.source.kind {
             ColumnType::Boolean => Ok(Value::Int(["true", "t", "1"].contains(&text.to_lowercase().as_str()).into())),
             kind if kind.is_number() => (Cell::Text(text.as_bytes()).number().as_ref().map(Value::from_number))

@@ -38,10 +38,10 @@ impl Reconcile<'_> {
             if !self.has_findings {
                 turn.warehouse.open_findings()?;
             }
-            turn.session.ask(|source| source.snapshot(true))?;
+            table.definition.anchors.begin_snapshot(turn.session)?;
             let settled = set_aside_pending(turn, &table, pulse.now, control)?;
             let lines = self.lines(turn, &table, settled)?;
-            turn.session.ask(|source| source.snapshot(false))?;
+            turn.session.end_snapshot()?;
             self.with_findings(turn, &table, lines)
         })
     }

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use chrono::Timelike;
+
 use super::Definition;
 use super::cleanse::{clean, meets};
 use super::definition::Field;
 use super::watermark::{Highest, require_ordered};
 use crate::Result;
-use crate::data::{Batch, Cell, ColumnType, Wall, text};
-use crate::db::{Fit, Storage};
+use crate::data::{Batch, Cell, ColumnType, Wall, Zone, key, text, time};
+use crate::db::{Fit, Rigor, Storage};
 use crate::sql::Bound;
 use crate::warehouse::{Rejects, Target};
 
@@ -19,6 +21,9 @@ const SAMPLE_CHARS: usize = 100;
 
 /// The largest value that is stored. A row is held in memory a few times over on its way.
 const LARGEST_VALUE: usize = 256 << 20;
+
+/// The bytes that JSON may spend on one.
+const LONGEST_ESCAPE: usize = 6;
 
 pub struct Refiner<'a> {
     definition: &'a Definition,
@@ -74,8 +79,8 @@ impl<'a> Refiner<'a> {
         let sampled = self.take_sample(batch);
         self.verdicts.clear();
         self.verdicts.resize(batch.len(), None);
-        let is_plain =
-            self.storage.holds_any_text() || batch.bytes().is_ascii() && memchr::memchr(0, batch.bytes()).is_none();
+        let keeps_any_text = self.storage.holds_any_text() && !self.definition.anchors.described.is_transcoded;
+        let is_plain = keeps_any_text || batch.bytes().is_ascii() && memchr::memchr(0, batch.bytes()).is_none();
         for (column, field) in self.fields.clone().into_iter().enumerate() {
             match &field.source {
                 Some(source) => self.refine_column(batch, column, field, &source.kind, is_plain),
@@ -104,14 +109,25 @@ impl<'a> Refiner<'a> {
         Ok(())
     }
 
-    /// Columns that each fit an index may be too long for it together.
+    /// Columns that each fit an index may be too long for it together, or as the bookkeeping spells them.
     fn refuse_long_keys(&mut self, batch: &Batch) {
-        let Some(longest) = self.storage.longest_key().filter(|_| self.target.key.len() > 1) else { return };
-        let columns: Vec<_> = self.target.key.iter().filter_map(|column| self.target.index_of(column)).collect();
-        let length = |cell| if let Cell::Text(value) | Cell::Bytes(value) = cell { value.len() } else { 0 };
-        for (row, verdict) in batch.rows().zip(&mut self.verdicts) {
-            if columns.iter().map(|column| length(row.get(*column))).sum::<usize>() > longest {
-                verdict.get_or_insert_with(|| ("the key is too long for an index".into(), false)).1 = false;
+        let Some(longest) = self.storage.longest_key() else { return };
+        let target = self.target;
+        for (key, name) in [(&target.key, "key"), (&target.parent_key, "parent key")] {
+            if key.iter().all(|column| column.kind == ColumnType::Integer) {
+                continue;
+            }
+            let columns: Vec<_> = key.iter().filter_map(|column| target.index_of(column)).collect();
+            let length = |cell| if let Cell::Text(value) | Cell::Bytes(value) = cell { value.len() } else { 0 };
+            for (row, verdict) in batch.rows().zip(&mut self.verdicts) {
+                let cells = || columns.iter().map(|column| row.get(*column));
+                let bytes: usize = cells().map(length).sum();
+                if bytes > longest
+                    || bytes * LONGEST_ESCAPE > longest && key::encode(cells()).len() > longest + longest / 4
+                {
+                    verdict.get_or_insert_with(|| (format!("the {name} is too long for an index"), true)).1 &=
+                        key != &target.key;
+                }
             }
         }
     }
@@ -179,14 +195,32 @@ impl<'a> Refiner<'a> {
             }
             return;
         }
-        // A column that was widened to text takes its numbers as text, with all their digits.
+        let rigor = self.definition.anchors.described.rigor;
+        // What the column's real type will not hold is refused already, or it could never get that type.
+        if field.is_interim && storage.must_fit(source_kind, rigor, is_key) {
+            for row in rows.clone() {
+                if let Fit::Refuse(why) = storage.fit(source_kind, batch.row(row).get(column), is_key) {
+                    refuse(row, &why, false);
+                }
+            }
+        }
+        // A column that is text only here takes its numbers as text, with all their digits.
         for row in rows.clone().filter(|_| *kind == ColumnType::Text && source_kind != kind) {
             if let cell @ (Cell::Int(_) | Cell::Real(_) | Cell::Bytes(_)) = batch.row(row).get(column) {
                 let text = cell.text().into_owned();
                 batch.set(row, column, Cell::Text(text.as_bytes()));
             }
         }
-        let rigor = self.definition.anchors.described.rigor;
+        if kind.is_time() && rigor != Rigor::Strict && !storage.holds_any_text() && !is_key {
+            // The source bounds these by their text, so they stay as they are written.
+            let is_bounded = self.target.cursor.iter().chain(&self.target.date).any(|anchor| anchor.name == *name);
+            let zone = (*kind == ColumnType::Timestamp && !is_bounded).then_some(&self.definition.anchors.zone);
+            for row in rows.clone() {
+                if let Some(time) = respelt_time(batch.row(row).get(column), kind, zone) {
+                    batch.set(row, column, Cell::Text(time.as_bytes()));
+                }
+            }
+        }
         if storage.must_fit(kind, rigor, is_key) {
             for row in rows.clone() {
                 match storage.fit(kind, batch.row(row).get(column), is_key) {
@@ -196,7 +230,7 @@ impl<'a> Refiner<'a> {
                 }
             }
         }
-        if !is_plain && matches!(kind, ColumnType::Text | ColumnType::Any) {
+        if !is_plain && matches!(kind, ColumnType::Text | ColumnType::Any | ColumnType::Native(_)) {
             for row in rows {
                 let Cell::Text(text) = batch.row(row).get(column) else { continue };
                 if text.contains(&0) || str::from_utf8(text).is_err() {
@@ -211,4 +245,21 @@ impl<'a> Refiner<'a> {
             }
         }
     }
+}
+
+/// A time as a column of microseconds should get it, if that is not as it is spelt. With `zone`, the column is zoneless,
+/// and a time with an offset becomes what that zone's clocks showed.
+#[inline]
+fn respelt_time(cell: Cell, kind: &ColumnType, zone: Option<&Zone>) -> Option<String> {
+    let Cell::Text(text) = cell else { return None };
+    if text.len() == "2026-11-30 08:00:00".len() && text[16] == b':' {
+        return None;
+    }
+    let zone = zone.filter(|_| time::split_offset(text).is_some());
+    let wall = time::parse(text).filter(|wall| zone.is_some() || wall.nanosecond() % 1000 != 0)?;
+    let wall = zone.map_or(wall, |zone| zone.wall(wall.and_utc()));
+    // Never up into the next second, which may be another day or the year 10000.
+    let micros = ((wall.nanosecond() + 500) / 1000).min(999_999);
+    let suffix = if *kind == ColumnType::TimestampTz { time::UTC_SUFFIX } else { "" };
+    Some(time::canonical(wall.with_nanosecond(micros * 1000)?) + suffix)
 }

@@ -1,8 +1,11 @@
 //! How the wanted layout differs from the stored one, and the layout that comes of the two.
 
 use super::Definition;
-use crate::data::text;
-use crate::warehouse::{Layout, StoredField};
+use super::retyping::{kept_type, type_change};
+use crate::Result;
+use crate::config::Strategy;
+use crate::data::{TypeChange, text};
+use crate::warehouse::{Layout, StoredField, Unit};
 
 #[derive(Default)]
 pub struct Review {
@@ -12,6 +15,13 @@ pub struct Review {
     /// Changes under which loads go on, and changes under which they cannot.
     pub drift: Vec<String>,
     pub blockers: Vec<String>,
+    /// The columns that now hold another kind of value, by their stored names, each with what to say of it.
+    pub retyped: Vec<(String, String)>,
+    /// Whether the source rewrote some column's values as it widened it.
+    pub(super) is_rewritten: bool,
+    pub(super) is_other_database: bool,
+    /// Whether rows may be missing only because the account is no longer shown them.
+    pub(super) has_other_policies: bool,
 }
 
 impl Review {
@@ -27,6 +37,9 @@ impl Review {
                     || table.exclude.iter().any(|named| text::same_name(&named.name, name))
                     || table.is_unlisted(name)
             };
+            if let Some(new) = wanted.field(name).or_else(heir) {
+                review.note_type(definition, field, new);
+            }
             match wanted.field(name) {
                 Some(_) if field.is_retired => review.drift.push(format!("column {name} is back in the source")),
                 Some(new) if new.is_masked != field.is_masked => {
@@ -50,15 +63,24 @@ impl Review {
         let changes = |all: &[(bool, &str)]| -> Vec<String> {
             all.iter().filter(|(did, _)| *did).map(|(_, what)| (*what).into()).collect()
         };
+        review.is_other_database =
+            stored.database.as_ref().zip(wanted.database.as_ref()).is_some_and(|(old, new)| !old.is_same(new));
+        review.has_other_policies = stored.policies.is_some() && stored.policies != wanted.policies;
+        // Rows that are replaced together cannot be told from rows that are hidden.
+        let replaces_rows = stored.unit != Unit::Row && stored.strategy != Strategy::Snapshot;
+        let policies = "the row-level policies that bind this account changed";
         review.drift.extend((!new.is_empty()).then(|| format!("new in the source: {}", text::listed(new, 10))));
         review.drift.extend(changes(&[
             ((&stored.cursor, stored.strategy) != (&wanted.cursor, wanted.strategy), "the cursor changed"),
             ((&stored.parent, &stored.parent_key) != (&wanted.parent, &wanted.parent_key), "the parent changed"),
+            (review.has_other_policies && !replaces_rows, policies),
             (stored.filter != wanted.filter, "`where` or `since` changed"),
             (stored.rules != wanted.rules, "`clean` or `require` changed"),
         ]));
         review.blockers.extend(changes(&[
             ((&stored.key, stored.unit) != (&wanted.key, wanted.unit), "the key changed"),
+            (review.has_other_policies && replaces_rows, policies),
+            (review.is_other_database, "it is now read from another database"),
             (stored.origin != wanted.origin, "it is now read from another table"),
             (
                 stored.secret.is_some() && wanted.secret.is_some() && stored.secret != wanted.secret,
@@ -69,34 +91,91 @@ impl Review {
         review
     }
 
-    /// The stored columns, widened where the source's grew, under the wanted definition.
-    pub(super) fn taken_up(&self, stored: &Layout, wanted: &Layout) -> Layout {
+    fn note_type(&mut self, definition: &Definition, old: &StoredField, new: &StoredField) {
+        let name = &old.column.name;
+        match type_change(old, new, definition.anchors.described.rigor) {
+            TypeChange::Retyped => {
+                let spelt = |field: &StoredField| {
+                    field.source_type.as_ref().map_or(field.column.kind.to_string(), |declared| declared.name.clone())
+                };
+                let change = match (spelt(old), spelt(new)) {
+                    (was, now) if was == now => format!("the labels of column {name} changed"),
+                    (was, now) => format!("column {name} changed from {was} to {now}"),
+                };
+                self.retyped.push((name.clone(), change));
+            }
+            TypeChange::Rewritten => self.is_rewritten |= !old.is_retired,
+            TypeChange::None => {}
+        }
+        // A snapshot's past days are never replaced.
+        if old.is_interim && definition.anchors.config.strategy != Strategy::Snapshot {
+            let kind = &old.column.kind;
+            self.drift.push(format!(
+                "column {name} is stored as {kind} until every row that has an old value is replaced or deleted"
+            ));
+        }
+    }
+
+    /// Why loads are refused. Under a retyped column alone, rows can still be compared if its stored type holds them.
+    pub fn refusals(&self, stored: &Layout, wanted: &Layout, only_compares: bool) -> Vec<String> {
+        let blocks = |name: &String| {
+            let Some((old, new)) = stored.field(name).zip(wanted.field(name)) else { return true };
+            !old.is_retired && (!only_compares || old.column.kind != new.column.kind)
+        };
+        let retyped = self.retyped.iter().filter(|(name, _)| blocks(name)).map(|(_, change)| change);
+        self.blockers.iter().chain(retyped).cloned().collect()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.gone.is_empty() && self.drift.is_empty() && self.blockers.is_empty() && self.retyped.is_empty()
+    }
+
+    /// The stored columns under the wanted definition. `retype` gives the field for a column that needs another type.
+    pub(super) fn taken_up(
+        &self,
+        stored: &Layout,
+        wanted: &Layout,
+        mut retype: impl FnMut(&StoredField, &StoredField) -> Result<StoredField>,
+    ) -> Result<Layout> {
         let carried = |old: &StoredField| {
             let name =
                 self.renamed.iter().find(|(from, _)| *from == old.column.name).map_or(&old.column.name, |(_, to)| to);
-            wanted.field(name).map_or(StoredField { is_retired: true, ..old.clone() }, |new| widened(old, new))
+            let is_retyped = old.is_masked || self.retyped.iter().any(|(name, _)| *name == old.column.name);
+            match wanted.field(name) {
+                None => Ok(StoredField { is_retired: true, ..old.clone() }),
+                Some(new) if is_retyped && !new.is_masked => retype(old, new),
+                Some(new) => Ok(widened(old, new)),
+            }
         };
-        let mut fields: Vec<_> =
-            stored.fields.iter().filter(|old| !self.excluded.contains(&old.column.name)).map(carried).collect();
+        let kept = stored.fields.iter().filter(|old| !self.excluded.contains(&old.column.name));
+        let mut fields = kept.map(carried).collect::<Result<Vec<_>>>()?;
         let added = wanted.fields.iter().filter(|new| !fields.iter().any(|field| field.column.name == new.column.name));
         fields.extend(added.cloned().collect::<Vec<_>>());
-        Layout { fields, ..wanted.clone() }
+        Ok(Layout { fields, ..wanted.clone() })
     }
 }
 
 fn widened(old: &StoredField, new: &StoredField) -> StoredField {
     let mut field = new.clone();
     if !new.is_masked {
-        field.column.kind = old.column.kind.widened(&new.column.kind);
+        field.column.kind = kept_type(old, new);
+        field.is_interim = old.is_interim;
     }
     field
 }
 
-/// The stored layout with only those changes that need no reload: wider types, and another business date.
+/// The stored layout with only those changes that need no reload: wider types, another business date, and
+/// another name or address for the same database.
 pub fn kept_up(stored: &Layout, wanted: &Layout) -> Layout {
     let field = |old: &StoredField| {
         wanted.field(&old.column.name).filter(|_| !old.is_retired).map_or(old.clone(), |new| widened(old, new))
     };
-    let (business_date, zone) = (wanted.business_date.clone(), wanted.zone.clone());
-    Layout { fields: stored.fields.iter().map(field).collect(), business_date, zone, ..stored.clone() }
+    Layout {
+        fields: stored.fields.iter().map(field).collect(),
+        business_date: wanted.business_date.clone(),
+        zone: wanted.zone.clone(),
+        database: wanted.database.clone(),
+        policies: stored.policies.clone().or_else(|| wanted.policies.clone()),
+        ..stored.clone()
+    }
 }

@@ -6,9 +6,9 @@ use super::control::Control;
 use super::guard::Admitted;
 use super::planner;
 use super::task::{Checkpoint, Step, Task};
-use super::tracker::Tracker;
+use super::tracker::{Origin, Tracker};
 use super::worker::Worker;
-use crate::config::TableConfig;
+use crate::config::{Config, TableConfig};
 use crate::data::text;
 use crate::warehouse::{Counts, Ledger, Lock, RunKind, RunRecord, RunStatus, TableState, Warehouse};
 use crate::{Error, Kind, Result};
@@ -28,7 +28,8 @@ pub struct Options {
 }
 
 pub struct Run {
-    pub(super) table: TableConfig,
+    /// The configuration that its last step was under.
+    pub(super) config: Option<Arc<Config>>,
     pub(super) tracker: Tracker,
     pub(super) control: Arc<Control>,
     pub(super) admitted: Option<Admitted>,
@@ -45,8 +46,13 @@ impl Run {
         control: Arc<Control>,
     ) -> Result<Self> {
         let record = Self::unrecorded(&worker.context, table, &task);
+        if !options.is_dry
+            && let Some(reserved) = Self::reserved(&mut worker.warehouse, &record)?
+        {
+            return Self::resume(worker, reserved, options, control);
+        }
         let checkpoint = Checkpoint { followers: options.followers.clone(), ..Checkpoint::new(task) };
-        let mut run = Self::new(table, record, checkpoint, options, control);
+        let mut run = Self::new(record, checkpoint, options, control);
         match run.tracker.options.is_dry {
             true => worker.warehouse.open_findings(),
             false => run.open(worker, Self::look_back),
@@ -55,15 +61,36 @@ impl Run {
     }
 
     /// Continues a run from its checkpoint.
-    pub fn resume(
-        worker: &mut Worker,
-        table: &TableConfig,
-        record: RunRecord,
-        options: Options,
-        control: Arc<Control>,
-    ) -> Result<Self> {
-        let mut run = Self::new(table, record, Checkpoint::new(Task::Reload), options, control);
+    pub fn resume(worker: &mut Worker, record: RunRecord, options: Options, control: Arc<Control>) -> Result<Self> {
+        let mut run = Self::new(record, Checkpoint::new(Task::Reload), options, control);
+        run.tracker.origin = Origin::Resumed;
         run.open(worker, Self::read_checkpoint).map(|()| run)
+    }
+
+    /// Locks the next of a run's followers, and gives the record and checkpoint that it opens with. Those commit with
+    /// the end of the run before it, so that there is something to resume wherever the process ends.
+    pub(super) fn reserve_successor(
+        warehouse: &mut Warehouse,
+        context: &super::Context,
+        followers: &[(String, Task)],
+    ) -> Result<Option<(RunRecord, Checkpoint)>> {
+        let Some(((name, task), rest)) = followers.split_first() else { return Ok(None) };
+        let Some(table) = context.config.tables.get(name) else { return Ok(None) };
+        let record = Self::unrecorded(context, table, task);
+        if Self::reserved(warehouse, &record)?.is_some() || !warehouse.try_lock(&record.lock())? {
+            return Ok(None);
+        }
+        Ok(Some((record, Checkpoint { followers: rest.into(), ..Checkpoint::new(task.clone()) })))
+    }
+
+    /// The run like this one that this connection has reserved.
+    fn reserved(warehouse: &mut Warehouse, like: &RunRecord) -> Result<Option<RunRecord>> {
+        if !warehouse.holds(&like.lock()) {
+            return Ok(None);
+        }
+        let is_it =
+            |run: &RunRecord| run.status == RunStatus::Running && (run.kind, &run.scope) == (like.kind, &like.scope);
+        Ok(warehouse.unfinished_runs(Some(&like.table))?.into_iter().find(is_it))
     }
 
     /// Those of a run's followers that were never started.
@@ -95,21 +122,9 @@ impl Run {
         }
     }
 
-    fn new(
-        table: &TableConfig,
-        record: RunRecord,
-        checkpoint: Checkpoint,
-        options: Options,
-        control: Arc<Control>,
-    ) -> Self {
+    fn new(record: RunRecord, checkpoint: Checkpoint, options: Options, control: Arc<Control>) -> Self {
         let locks = (!options.is_dry).then(|| record.lock()).into_iter().collect();
-        Self {
-            table: table.clone(),
-            tracker: Tracker::new(record, checkpoint, options),
-            control,
-            admitted: None,
-            locks,
-        }
+        Self { config: None, tracker: Tracker::new(record, checkpoint, options), control, admitted: None, locks }
     }
 
     pub fn record(&self) -> &RunRecord {
@@ -136,13 +151,13 @@ impl Run {
 
     /// Adopts the unfinished run that this one must continue, and retires those that it makes pointless.
     fn look_back(&mut self, warehouse: &mut Warehouse) -> Result<()> {
-        let state: TableState = warehouse.get(&self.table.name)?.unwrap_or_default();
+        let table = self.tracker.record.table.clone();
+        let state: TableState = warehouse.get(&table)?.unwrap_or_default();
         let is_load = self.tracker.record.kind == RunKind::Load;
         // Nothing else would finish what an interrupted reload began to take up.
-        self.tracker.checkpoint.is_whole = is_load
-            && !state.is_complete
-            && !warehouse.is_locked(&Lock::Run(self.table.name.clone(), RunKind::Reload))?;
-        for (index, mut earlier) in warehouse.unfinished_runs(Some(&self.table.name))?.into_iter().enumerate() {
+        self.tracker.checkpoint.is_whole =
+            is_load && !state.is_complete && !warehouse.is_locked(&Lock::Run(table.clone(), RunKind::Reload))?;
+        for (index, mut earlier) in warehouse.unfinished_runs(Some(&table))?.into_iter().enumerate() {
             let Some(theirs) = warehouse.checkpoint::<Checkpoint>(earlier.id)? else { continue };
             // This run has the lock of its kind, so no other of that kind is alive.
             let is_live = earlier.status == RunStatus::Running && !self.locks.contains(&earlier.lock());
@@ -154,7 +169,7 @@ impl Run {
             } else if is_needed && !is_live {
                 earlier.actor.clone_from(&self.tracker.record.actor);
                 self.locks.push(earlier.lock());
-                self.tracker.record = earlier;
+                (self.tracker.record, self.tracker.origin) = (earlier, Origin::Adopted);
                 self.claim(warehouse)?;
                 return self.read_checkpoint(warehouse);
             } else if !is_live
@@ -174,7 +189,7 @@ impl Run {
         record.counts = warehouse.run(record.id)?.map_or(record.counts, |stored| stored.counts);
         if checkpoint.steps.iter().any(|step| matches!(step, Step::Changes | Step::ParentChanges | Step::Whole)) {
             // These have no place to go on from, and the position or the day may have moved since they were planned.
-            *checkpoint = Checkpoint { is_whole: checkpoint.is_whole, ..Checkpoint::new(checkpoint.task.clone()) };
+            checkpoint.start_over();
         } else if checkpoint.steps.is_empty() || options.allow_deletes && checkpoint.held.is_some() {
             if options.allow_deletes {
                 warehouse.list_held(&record.table, Ledger { run: record.id, is_dry: false })?;
@@ -194,11 +209,10 @@ impl Run {
             return worker.warehouse.open_findings();
         }
         // The fault may have hidden the answer to the very last commit.
-        if let Some(done) = worker
-            .warehouse
-            .run(self.tracker.record.id)?
-            .filter(|run| matches!(run.status, RunStatus::Ok | RunStatus::Held))
-        {
+        if let Some(done) = worker.warehouse.run(self.tracker.record.id)?.filter(|run| {
+            matches!(run.status, RunStatus::Ok | RunStatus::Held)
+                || run.status == RunStatus::Failed && !run.has_checkpoint
+        }) {
             self.tracker.record = done;
             return Ok(());
         }

@@ -1,10 +1,12 @@
 //! One of a source's `max_sessions`, which all processes on a warehouse share.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Context, Control};
-use crate::Result;
 use crate::config::SourceConfig;
 use crate::source::Session;
-use crate::warehouse::{Lock, Warehouse};
+use crate::warehouse::{Lock, Record, Warehouse};
+use crate::{Kind, Result};
 
 /// A session with its lock.
 pub struct Seat {
@@ -26,7 +28,7 @@ impl Seat {
                 |name: &str| context.config.tables.get(name).is_some_and(|other| other.source == source.name);
             return Err(warehouse.gave_up(&format!("a session on {}", source.name), reads_it));
         };
-        let connected = context.gate.connect(source, &*context.connector, &context.clock);
+        let connected = log_in(context, warehouse, source);
         Ok(Self { session: connected.inspect_err(|_| warehouse.unlock(&lock))?, lock })
     }
 
@@ -35,4 +37,30 @@ impl Seat {
         drop(self.session);
         warehouse.unlock(&self.lock);
     }
+}
+
+/// How an account's logins went, in any process.
+#[derive(Default, Serialize, Deserialize)]
+struct Logins {
+    is_refused: bool,
+    /// How often one succeeded after a refusal. That resets the server's count of failures, so a password may be tried again.
+    pardons: u64,
+}
+
+impl Record for Logins {
+    const KIND: &str = "logins";
+}
+
+fn log_in(context: &Context, warehouse: &mut Warehouse, source: &SourceConfig) -> Result<Session> {
+    let account = source.database.account();
+    let Logins { is_refused, pardons } = warehouse.note(&account)?.unwrap_or_default();
+    let outcome = context.gate.connect(source, &*context.connector, &context.clock, pardons);
+    let news = match &outcome {
+        Ok(_) if is_refused => Logins { is_refused: false, pardons: pardons + 1 },
+        Err(error) if error.kind == Kind::Password && !is_refused => Logins { is_refused: true, pardons },
+        _ => return outcome,
+    };
+    // Someone who may only read the warehouse can still log in.
+    _ = warehouse.post(&account, Some(&news));
+    outcome
 }

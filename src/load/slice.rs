@@ -36,7 +36,7 @@ pub struct Slicer<'a, 'turn> {
 impl Slicer<'_, '_> {
     pub fn stage(&mut self, slice: &Slice, taken_at: Wall) -> Result<Staged> {
         let Self { turn: Turn { warehouse, session, .. }, table, run, control } = self;
-        let Admitted { definition, target, state } = &mut **table;
+        let Admitted { definition, target, state, .. } = &mut **table;
         let is_plain = target.unit == Unit::Row && definition.key_is_unique();
         let shortcut = match slice.scope.as_ref().filter(|_| is_plain && slice.is_exhaustive) {
             Some(scope) => straight::shortcut(warehouse, target, state, run, scope)?,
@@ -78,7 +78,7 @@ impl Slicer<'_, '_> {
         }
 
         warehouse.open_stage(target)?;
-        session.ask(|source| source.snapshot(true))?;
+        definition.anchors.begin_snapshot(session)?;
         let mut highest = match (&slice.parents, clock) {
             (Some(parents), Some(clock)) => {
                 read_parents(warehouse, session, control, definition, target, parents, clock)?
@@ -105,7 +105,7 @@ impl Slicer<'_, '_> {
             None => warehouse.copy_in(STAGE, &target.columns, &mut |batch| Ok(inlet.next(batch, None))),
         })?;
         run.filling = slice.rest.clone().filter(|_| shortcut == Some(Shortcut::Filling)).zip(Some(state.changes));
-        session.ask(|source| source.snapshot(false))?;
+        session.end_snapshot()?;
 
         highest.append(&mut refiner.highest);
         for Highest { mark, value, .. } in highest {
@@ -193,6 +193,7 @@ fn read_parents(
     let mut refine = |batch: &mut Batch, _| {
         highest.iter_mut().try_for_each(|highest| highest.observe(batch))?;
         *batch = batch.first_columns(width);
+        definition.as_parent_keys(batch);
         refiner.refine(batch)
     };
     pump(session, std::slice::from_ref(parents), control, &mut refine, |inlet| {

@@ -1,14 +1,16 @@
 //! One step of a run. The engine, `resume` and the simulation all drive runs by [`Run::step`] alone.
 
 use std::mem::discriminant;
+use std::sync::Arc;
 use std::time::Instant;
 
-use super::Run;
 use super::guard::{self, Admitted, Intent};
 use super::slice::Slicer;
 use super::task::{Checkpoint, Step, Task};
 use super::tracker::{Mode, Tracker};
 use super::worker::{Turn, Worker};
+use super::{Run, position};
+use crate::config::TableConfig;
 use crate::data::Zone;
 use crate::warehouse::{RunStatus, Sieve, TableState};
 use crate::{Error, Kind, Result};
@@ -27,11 +29,20 @@ impl Run {
         if self.control.is_cancelled() {
             return Err(Error::cancelled());
         }
-        let (table, control) = (self.table.clone(), self.control.clone());
-        let outcome = worker.with_turn(&table, &control, |turn| {
+        worker.refresh();
+        let (config, control) = (worker.context.config.clone(), self.control.clone());
+        let table = config
+            .tables
+            .get(&self.record().table)
+            .ok_or_else(|| Error::new(Kind::Cancelled, "the table was taken out of the configuration"))?;
+        if !self.config.replace(config.clone()).is_some_and(|last| Arc::ptr_eq(&last, &config)) {
+            self.admitted = None;
+        }
+        let outcome = worker.with_turn(table, &control, |turn| {
             let began = Instant::now();
-            while let Some(step) = self.next_step() {
-                self.take(turn, step)?;
+            // The configuration may have been saved while this run waited for its turn.
+            while let Some(step) = self.next_step().filter(|_| turn.context.is_current()) {
+                self.take(turn, table, step)?;
                 // An incremental's few short steps share one turn, or each would queue behind a long run's slice.
                 let Checkpoint { task, is_whole, .. } = &self.tracker.checkpoint;
                 let has_time = turn.context.pace.slice_time.is_some_and(|time| began.elapsed() < time);
@@ -71,8 +82,9 @@ impl Run {
         }
     }
 
-    fn take(&mut self, turn: &mut Turn, step: Step) -> Result<()> {
-        let stored: TableState = turn.warehouse.get(&self.table.name)?.unwrap_or_default();
+    fn take(&mut self, turn: &mut Turn, config: &TableConfig, step: Step) -> Result<()> {
+        let stored: TableState = turn.warehouse.get(&config.name)?.unwrap_or_default();
+        let was_in_step = stored.epoch == self.tracker.checkpoint.epoch;
         let pulse = (step == Step::Plan
             || self.admitted.as_ref().is_none_or(|table| table.state.version != stored.version))
         .then(|| turn.session.pulse())
@@ -89,10 +101,18 @@ impl Run {
                 };
                 let zone = pulse.as_ref().and_then(|pulse| pulse.zone.clone()).unwrap_or(Zone::UTC);
                 self.tracker.restart();
-                guard::admit(turn, &self.table, &zone, intent)?
+                guard::admit(turn, config, &zone, intent)?
             }
         };
-        if step != Step::Plan && table.state.epoch != self.tracker.checkpoint.epoch {
+        let checkpoint = &mut self.tracker.checkpoint;
+        let has_other_cursors =
+            checkpoint.position.as_ref().is_some_and(|planned| !position::is_for(planned, &table.definition.anchors));
+        if step != Step::Plan && was_in_step && (table.state.epoch != checkpoint.epoch || has_other_cursors) {
+            // This very run found that what it has read so far no longer counts.
+            checkpoint.start_over();
+            return self.tracker.save(turn.warehouse, &table.state);
+        }
+        if step != Step::Plan && table.state.epoch != checkpoint.epoch {
             self.tracker.checkpoint.steps.clear();
             return Err(Error::new(Kind::Structure, "the table was redefined or made anew since this run began")
                 .then("start the run afresh"));

@@ -147,6 +147,9 @@ pub struct Checkpoint {
     pub held: Option<String>,
     /// Set once writing straight into an empty scope has met a stored key.
     pub must_stage: bool,
+    /// The rows in quarantine when the run was planned.
+    #[serde(default)]
+    pub quarantined_before: u64,
 }
 
 impl Checkpoint {
@@ -168,7 +171,14 @@ impl Checkpoint {
             missing: 0,
             held: None,
             must_stage: false,
+            quarantined_before: 0,
         }
+    }
+
+    /// Goes back to planning.
+    pub fn start_over(&mut self) {
+        let followers = std::mem::take(&mut self.followers);
+        *self = Self { is_whole: self.is_whole, followers, ..Self::new(self.task.clone()) };
     }
 
     /// Ends the present step, or goes on with it from a new place.

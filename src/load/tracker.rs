@@ -21,11 +21,21 @@ impl Mode {
     }
 }
 
+/// How this process came by the run's plan.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    Planned,
+    Resumed,
+    /// A load found it unfinished.
+    Adopted,
+}
+
 pub(super) struct Tracker {
     pub record: RunRecord,
     pub checkpoint: Checkpoint,
     pub options: Options,
     pub mode: Mode,
+    pub origin: Origin,
     /// How many lookups of missing keys the next step makes.
     pub lookups: u64,
     /// While the table holds only this run's earlier ranges: the step that goes on below them, and the table's count
@@ -36,7 +46,7 @@ pub(super) struct Tracker {
 impl Tracker {
     pub fn new(record: RunRecord, checkpoint: Checkpoint, options: Options) -> Self {
         let mode = if options.is_dry { Mode::Compare { label: None } } else { Mode::Write };
-        Self { record, checkpoint, options, mode, lookups: FIRST_LOOKUPS, filling: None }
+        Self { record, checkpoint, options, mode, origin: Origin::Planned, lookups: FIRST_LOOKUPS, filling: None }
     }
 
     /// Forgets what the last steps showed, after a fault or a change of the table.

@@ -31,7 +31,7 @@ impl Highest {
         let mut top: Option<(Option<Wall>, Cell)> = None;
         for cell in cells {
             let wall = match cell {
-                Cell::Text(text) if self.cursor.scale != Scale::Number => time::parse(text),
+                Cell::Text(text) if self.cursor.scale != Scale::Number => place(text, kind),
                 _ => None,
             };
             let is_higher = match (self.cursor.scale, wall, top) {
@@ -50,6 +50,12 @@ impl Highest {
     }
 }
 
+/// Only a column of points in time is bounded in a way that allows for offsets.
+#[inline]
+fn place(text: &[u8], kind: &ColumnType) -> Option<Wall> {
+    if *kind == ColumnType::TimestampTz { time::parse(text) } else { time::parse_plain(text) }
+}
+
 /// Empty text is how a CSV import spells NULL.
 fn is_blank(cell: Cell) -> bool {
     matches!(cell, Cell::Null | Cell::Text([]))
@@ -62,7 +68,7 @@ fn must_be_ordered(kind: &ColumnType, rigor: Rigor) -> bool {
 
 /// Refuses a business date that no bound could place.
 pub fn require_ordered(batch: &Batch, column: usize, name: &str, kind: &ColumnType, rigor: Rigor) -> Result<()> {
-    let is_placed = |cell: &Cell| is_blank(*cell) || matches!(cell, Cell::Text(text) if time::parse(text).is_some());
+    let is_placed = |cell: &Cell| is_blank(*cell) || matches!(cell, Cell::Text(text) if place(text, kind).is_some());
     let stray =
         must_be_ordered(kind, rigor).then(|| batch.rows().map(|row| row.get(column)).find(|cell| !is_placed(cell)));
     stray.flatten().map_or(Ok(()), |cell| Err(unordered(name, cell)))
@@ -71,7 +77,7 @@ pub fn require_ordered(batch: &Batch, column: usize, name: &str, kind: &ColumnTy
 fn unordered(column: &str, cell: Cell) -> Error {
     let value = text::shortened(&cell.text(), 40).into_owned();
     Error::new(Kind::Data, format!("column {column} holds `{value}`, which cannot be ordered with its other values"))
-        .then("a cursor or business date must be all numbers, or all dates like 2026-01-05 08:00:00 with no offset but Z; mend the value, or name another column")
+        .then("a cursor or business date must be all numbers, or all dates like 2026-01-05 08:00:00 that all have an offset or all have none; mend the value, or name another column")
 }
 
 fn compare_numbers(a: Cell, b: Cell) -> Ordering {

@@ -38,6 +38,16 @@ impl Worker {
         Ok(Some(Self { warehouse, context: self.context.clone(), seat: None, access: self.access }))
     }
 
+    /// Takes up a changed configuration, and says whether there was one. The session was opened under the old.
+    pub fn refresh(&mut self) -> bool {
+        let has_changed = !self.context.is_current();
+        if has_changed {
+            self.leave_source();
+            self.context = self.context.current();
+        }
+        has_changed
+    }
+
     /// Closes the source session, and frees its place.
     pub fn leave_source(&mut self) {
         if let Some(seat) = self.seat.take() {

@@ -1,6 +1,6 @@
 //! Models: tables built from the loaded ones, again whenever one of those has changed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc;
 
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,9 @@ pub struct ModelState {
     inputs: BTreeMap<String, u64>,
     /// The same of the last build that failed, as one number.
     failed_on: Option<i64>,
+    /// Its count of builds when it was last rid of values that have been masked or left out since.
+    #[serde(default)]
+    redacted_at: u64,
 }
 
 impl Record for ModelState {
@@ -63,6 +66,15 @@ impl Inputs<'_> {
     fn count(&self, name: &str) -> Option<u64> {
         let table = self.tables.get(name).filter(|table| table.loaded_at.is_some()).map(|table| table.changes);
         table.or_else(|| self.models.get(name).filter(|model| model.builds > 0).map(|model| model.builds))
+    }
+
+    /// Whether the model was built from values that have since been masked or left out.
+    fn holds_redacted(&self, model: &ModelState) -> bool {
+        let redacted_at = |name: &String| {
+            let table = self.tables.get(name).map(|table| table.redacted_at);
+            table.max(self.models.get(name).map(|model| model.redacted_at)).unwrap_or(0)
+        };
+        model.inputs.iter().any(|(name, count)| *count < redacted_at(name))
     }
 
     pub fn staleness(&self, model: &ModelConfig) -> Staleness {
@@ -110,14 +122,20 @@ pub fn refresh(
     control: &Control,
 ) -> Result<Vec<Built>> {
     let mut built = Vec::new();
-    for model in context.config.models.values().take_while(|_| !control.is_cancelled()) {
+    for name in context.config.models.keys().take_while(|_| !control.is_cancelled()) {
+        let context = &context.current();
+        let Some(model) = context.config.models.get(name) else { continue };
         let lock = lock(model);
         let is_forced = forced.contains(&model.name);
         // Whoever has it looks again when done, or the next load does.
         if is_forced && warehouse.wait(std::slice::from_ref(&lock), &|| control.is_cancelled())?.is_some()
             || warehouse.try_lock(&lock)?
         {
-            let outcome = refresh_one(context, warehouse, model, is_forced, control);
+            let mut outcome = refresh_one(context, warehouse, model, is_forced, control);
+            // A mask may have been taken up during the build.
+            if matches!(outcome, Ok(Some(_))) && holding_redacted(warehouse)?.contains_key(name) {
+                outcome = refresh_one(context, warehouse, model, false, control);
+            }
             warehouse.unlock(&lock);
             built.extend(outcome?);
         } else if is_forced {
@@ -125,7 +143,45 @@ pub fn refresh(
             built.push(Built { model: model.name.clone(), status: BuildStatus::Failed, rows: None, error });
         }
     }
+    // Nothing will rebuild those that are no longer configured. To empty one may show that of another.
+    let is_unconfigured = |(name, _): &(String, ModelState)| !context.config.models.contains_key(name);
+    while let Some((name, state)) = holding_redacted(warehouse)?.into_iter().find(is_unconfigured) {
+        empty(warehouse, &name, state, Error::config("it is no longer in the configuration"))?;
+    }
     Ok(built)
+}
+
+fn holding_redacted(warehouse: &mut Warehouse) -> Result<HashMap<String, ModelState>> {
+    let models = warehouse.all::<ModelState>()?;
+    if models.is_empty() {
+        return Ok(models);
+    }
+    let inputs = Inputs { tables: &warehouse.all()?, models: &models };
+    Ok(models
+        .iter()
+        .filter(|(_, state)| inputs.holds_redacted(state))
+        .map(|(name, state)| (name.clone(), state.clone()))
+        .collect())
+}
+
+/// Rids a model that cannot be rebuilt of the values that it may no longer hold.
+fn empty(warehouse: &mut Warehouse, name: &str, last: ModelState, cause: Error) -> Result<Built> {
+    let builds = last.builds + 1;
+    let state = ModelState {
+        tried_at: Some(warehouse.now()),
+        rows: last.rows.map(|_| 0),
+        error: Some(cause.about(match last.rows {
+            Some(_) => "it was emptied, as it held values that are now masked or left out",
+            None => "what its command built may still hold values that are now masked or left out",
+        })),
+        builds,
+        redacted_at: builds,
+        inputs: BTreeMap::new(),
+        ..last
+    };
+    warehouse.transaction(|warehouse| warehouse.empty_model(name).and_then(|()| warehouse.put(name, &state)))?;
+    let error = state.error.map(|error| error.to_string());
+    Ok(Built { model: name.into(), status: BuildStatus::Failed, rows: None, error })
 }
 
 fn refresh_one(
@@ -136,11 +192,20 @@ fn refresh_one(
     control: &Control,
 ) -> Result<Option<Built>> {
     let (mut tables, models, now) = (HashMap::new(), warehouse.all::<ModelState>()?, context.now());
-    for name in &model.depends_on {
+    let last = models.get(&model.name).cloned().unwrap_or_default();
+    for name in model.depends_on.iter().chain(last.inputs.keys()).collect::<HashSet<_>>() {
         tables.extend(warehouse.get::<TableState>(name)?.map(|state| (name.clone(), state)));
     }
-    let (inputs, last) =
-        (Inputs { tables: &tables, models: &models }, models.get(&model.name).cloned().unwrap_or_default());
+    let inputs = Inputs { tables: &tables, models: &models };
+    let holds_redacted = inputs.holds_redacted(&last);
+    let failed_input =
+        model.depends_on.iter().find(|name| models.get(*name).is_some_and(|input| input.error.is_some()));
+    let unready_input = model.depends_on.iter().find(|name| inputs.count(name).is_none());
+    if let Some(input) = failed_input.or(unready_input).filter(|_| holds_redacted) {
+        let cause = Error::new(Kind::Refused, format!("it waits for {input}")).then(format!("mend {input}"));
+        return empty(warehouse, &model.name, last, cause).map(Some);
+    }
+    let is_forced = is_forced || holds_redacted;
     let report = |status, rows, error| Ok(Some(Built { model: model.name.clone(), status, rows, error }));
     let was_dropped = matches!(model.build, Build::Sql(_)) && matches!(warehouse.own_table(&model.name), Ok(None));
     match inputs.staleness(model) {
@@ -156,9 +221,7 @@ fn refresh_one(
         Staleness::Fresh if !was_dropped && last.error.is_none() => return Ok(None),
         _ if last.is_resting(model, now) => return Ok(None),
         // Built on a model that failed, it would pass old figures off as new.
-        _ if model.depends_on.iter().any(|name| models.get(name).is_some_and(|input| input.error.is_some())) => {
-            return Ok(None);
-        }
+        _ if failed_input.is_some() => return Ok(None),
         _ => {}
     }
     let counts: BTreeMap<_, _> =
@@ -176,6 +239,7 @@ fn refresh_one(
         recipe: recipe(model),
         inputs: counts,
         failed_on: None,
+        redacted_at: if holds_redacted { last.builds + 1 } else { last.redacted_at },
     };
     let outcome = match &model.build {
         Build::Command(command) => {
@@ -189,6 +253,9 @@ fn refresh_one(
         Build::Sql(query) => within_timeout(warehouse, model, control, |warehouse| {
             warehouse.build_model(&model.name, query, |warehouse, rows| {
                 next.rows = Some(rows);
+                if holds_redacted {
+                    warehouse.mark_for_scrub(&model.name)?;
+                }
                 warehouse.put(&model.name, &next)
             })
         }),
@@ -196,6 +263,9 @@ fn refresh_one(
     match outcome {
         Ok(()) => report(BuildStatus::Ok, next.rows, None),
         Err(_) if control.is_cancelled() => report(BuildStatus::Cancelled, None, None),
+        Err(error) if holds_redacted => {
+            empty(warehouse, &model.name, ModelState { failed_on: attempt, ..last }, error).map(Some)
+        }
         Err(error) => {
             warehouse.put(
                 &model.name,

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use crate::alert::Outbox;
 use crate::config::{Address, TableConfig};
 use crate::data::{Column, Zone, private, text};
-use crate::db::{Access, Described, Pulse, Sight};
+use crate::db::{Access, Described, Pulse, Sight, storage_at};
 use crate::load::{Anchors, Context, Control, Definition, LARGE_TABLE, Review, Seat};
 use crate::source::Session;
 use crate::sql::{Predicate, names, quote};
@@ -71,6 +72,12 @@ pub fn diagnose(context: &Context) -> Result<Vec<Diagnosis>> {
     }
     if let Err(error) = context.config.alerts.webhook() {
         found.fault("alerts", &error);
+    }
+    for status in Outbox::read(&mut warehouse)?.statuses(&context.config) {
+        if let Some(problem) = status.problem() {
+            let mend = format!("correct the {} under [alerts]; what waits is then delivered", status.channel);
+            found.say("alerts", Health::Lack, problem, Some(mend));
+        }
     }
     Ok(found.0)
 }
@@ -177,12 +184,22 @@ fn examine_table(
     };
     let zone = pulse.zone.clone().unwrap_or(Zone::UTC);
     let anchors = Anchors::resolve(&context.config, table, session, &zone, &mut |name| warehouse.get(name))?;
-    let definition = Definition::resolve(anchors, stored.as_ref(), false)?;
+    let definition =
+        Definition::resolve(anchors, stored.as_ref(), false, storage_at(&context.config.warehouse.address))?;
     // Every column and the filter are put to the source, and no row is read.
     session.ask(|source| source.rows(&definition.select(Predicate::Any(Vec::new()))))?;
-    if let Some(review) = stored.map(|stored| Review::of(&definition, &stored, &definition.layout())) {
+    let wanted = definition.layout();
+    if wanted.policies.as_ref().is_some_and(|policies| !policies.is_empty()) {
+        say(
+            Health::Note,
+            "row-level policies bind this account, so only the rows that they show are loaded".into(),
+            None,
+        );
+    }
+    if let Some(stored) = stored {
+        let review = Review::of(&definition, &stored, &wanted);
         let gone = review.gone.iter().map(|column| format!("column {column} is {}", Error::GONE));
-        for change in gone.chain(review.blockers).chain(review.drift) {
+        for change in gone.chain(review.refusals(&stored, &wanted, false)).chain(review.drift.iter().cloned()) {
             say(Health::Lack, change, Some(format!("run `highwater reload {}`", text::shell_word(&table.name))));
         }
     }

@@ -25,7 +25,8 @@ pub fn explain(context: &Context, table: &TableConfig) -> Result<Vec<Explained>>
     let anchors = Anchors::resolve(&context.config, table, session, &pulse.zone.unwrap_or(Zone::UTC), &mut |name| {
         warehouse.get(name)
     })?;
-    let definition = Definition::resolve(anchors, warehouse.get::<Layout>(&table.name)?.as_ref(), false)?;
+    let definition =
+        Definition::resolve(anchors, warehouse.get::<Layout>(&table.name)?.as_ref(), false, warehouse.storage())?;
     let position = warehouse.get::<TableState>(&table.name)?.and_then(|state| state.position);
     let explain = |(purpose, select): (String, crate::sql::Select)| {
         session.ask(|source| {

@@ -8,12 +8,13 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 
-use super::proposal::{Proposal, free_name, toml_text};
+use super::proposal::{self, Proposal, free_name, toml_text};
 use super::tasy;
-use crate::config::{Address, Config, Database, Password, SourceConfig, Strategy};
+use crate::config::{Address, Config, Database, FILE_NAME, Password, SourceConfig, Strategy, split_at_login};
 use crate::data::{Clock, SystemClock, private, text};
-use crate::db::Drivers;
+use crate::db::{Access, Drivers, storage_at};
 use crate::source::{Gate, Session};
+use crate::warehouse::{Layout, Lock, Warehouse};
 use crate::{Error, Kind, Result};
 
 /// More tables than this are taken only if they are asked for.
@@ -53,7 +54,10 @@ impl Init<'_> {
             database.password = self.password.clone();
         }
         let warehouse = self.warehouse.map(|url| Database::from_url(url, Path::new(""))).transpose()?;
+        let _slot = self.take_slot(&database, warehouse.as_ref())?;
         let (mut session, names) = self.connect(&mut database)?;
+        let reserved =
+            warehouse.as_ref().map_or(&[][..], |warehouse| storage_at(&warehouse.address).reserved_columns());
         let is_tasy = tasy::is_tasy(&names);
         let proposals = self.propose(&mut session, &names, is_tasy)?;
 
@@ -72,7 +76,7 @@ impl Init<'_> {
             Some((url, warehouse)) => format!("\n[warehouse]\n{}", self.connection("warehouse", url, &warehouse, &mut secrets)?),
             None => "\n[warehouse]\nurl = \"sqlite:warehouse.db\"  # or postgres://user@host:5432/db, with password_env or password_file\n".into(),
         };
-        proposals.iter().for_each(|proposal| _ = proposal.write(&mut text));
+        proposals.iter().for_each(|proposal| _ = proposal.write(&mut text, reserved));
         Config::parse(&text, self.path)?;
 
         private::create_folder(private::folder_of(self.path))?;
@@ -94,12 +98,35 @@ impl Init<'_> {
         })
     }
 
+    /// Where this database is already loaded into a warehouse that can be found, waits for one of its `max_sessions`
+    /// there. The slot is held for as long as that connection is.
+    fn take_slot(&self, database: &Database, named: Option<&Database>) -> Result<Option<Warehouse>> {
+        let (clock, location) = (Arc::new(SystemClock) as Arc<dyn Clock>, database.location());
+        let usual = Database::from_url("sqlite:warehouse.db", private::folder_of(self.path))?;
+        let beside = Config::load(&self.path.with_file_name(FILE_NAME)).ok();
+        for address in named.into_iter().chain(beside.as_ref().map(|config| &config.warehouse)).chain([&usual]) {
+            // One that cannot be opened has no loads.
+            let Ok(mut warehouse) = Warehouse::open(address, Access::Read, &Drivers, &clock) else { continue };
+            let mut known = warehouse.all::<Layout>()?.into_values().filter_map(|layout| layout.database);
+            if let Some(source) = known.find(|source| source.location == location) {
+                let configured = beside.as_ref().and_then(|config| config.sources.get(&source.name));
+                let slots = 0..configured.map_or(1, |source| source.max_sessions);
+                let slots: Vec<_> = slots.map(|slot| Lock::Session(source.name.clone(), slot)).collect();
+                return match warehouse.wait(&slots, &|| false)? {
+                    Some(_) => Ok(Some(warehouse)),
+                    None => Err(warehouse.gave_up(&format!("a session on {}", source.name), |_| true)),
+                };
+            }
+        }
+        Ok(None)
+    }
+
     /// Connects, and lists what can be read. An Oracle reader's own schema is mostly empty, so Tasy's is tried next.
     fn connect(&self, database: &mut Database) -> Result<(Session, Vec<String>)> {
         let (gate, clock) = (Gate::default(), Arc::new(SystemClock) as Arc<dyn Clock>);
         let list = |database: &Database| {
             let mut session =
-                gate.connect(&SourceConfig::new(&source_name(database), database.clone()), &Drivers, &clock)?;
+                gate.connect(&SourceConfig::new(&source_name(database), database.clone()), &Drivers, &clock, 0)?;
             session.ask(|source| source.tables(true)).map(|names| (session, names))
         };
         let found = list(database)?;
@@ -159,6 +186,7 @@ impl Init<'_> {
                 )?),
             }
         }
+        proposal::share_inherited_rows(&mut proposals, session)?;
         let parents: Vec<_> = proposals.iter().map(|proposal| proposal.find_parent(&proposals)).collect();
         proposals.iter_mut().zip(parents).for_each(|(proposal, parent)| proposal.set_parent(parent));
         match proposals.is_empty() {
@@ -182,8 +210,7 @@ impl Init<'_> {
             std::path::absolute(path)
                 .map(|path| path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().into_owned())
         };
-        let location =
-            url.trim().rsplit_once('@').or(url.trim().split_once("://")).map_or("", |(_, location)| location);
+        let location = split_at_login(url.trim()).or(url.trim().split_once("://")).map_or("", |(_, location)| location);
         let url = match &database.address {
             Address::Sqlite(path) => format!("sqlite:{}", from_folder(path)?),
             Address::Oracle { user, .. } => format!("oracle://{}@{location}", utf8_percent_encode(user, IN_USER)),

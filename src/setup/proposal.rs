@@ -12,7 +12,7 @@ use crate::config::{Strategy, is_reserved};
 use crate::data::{Column, ColumnType, Value, text, time};
 use crate::db::{Described, Rigor};
 use crate::source::Session;
-use crate::sql::{Expr, Predicate, Select};
+use crate::sql::{Expr, Predicate, Select, names};
 
 static CHANGED: LazyLock<Regex> =
     LazyLock::new(|| pattern("updat|modif|atualiza|altera[cdç]|changed|last_?edit|^mtime$"));
@@ -32,6 +32,7 @@ pub struct Proposal {
     cursor: Vec<String>,
     business_date: Option<String>,
     parent: Option<(String, Vec<String>)>,
+    filter: Option<String>,
     doubts: Vec<String>,
 }
 
@@ -118,7 +119,7 @@ impl Proposal {
             (!cursor.is_empty() && business_date.is_none() && known.is_none())
                 .then(|| "with no business date, only `reload` finds its deletions".into()),
         );
-        Ok(Self { name, table, is_tasy, key, cursor, business_date, parent: None, doubts })
+        Ok(Self { name, table, is_tasy, key, cursor, business_date, parent: None, filter: None, doubts })
     }
 
     /// Links the table to its parent, if that is among `all` and the link is safe to rely on.
@@ -169,9 +170,10 @@ impl Proposal {
     }
 
     /// The table's section of the configuration.
-    pub fn write(&self, out: &mut String) -> std::fmt::Result {
+    pub fn write(&self, out: &mut String, reserved_columns: &[&str]) -> std::fmt::Result {
         let mut taken: HashSet<String> =
             (self.strategy() == Strategy::Snapshot).then(|| "snapshot_date".into()).into_iter().collect();
+        taken.extend(reserved_columns.iter().map(|name| name.to_string()));
         let names: Vec<String> = self
             .table
             .columns
@@ -218,6 +220,9 @@ impl Proposal {
         stored(self.business_date.as_slice())
             .iter()
             .try_for_each(|date| writeln!(out, "business_date = {}", toml_text(date)))?;
+        if let Some(filter) = &self.filter {
+            writeln!(out, "where = {}  # the tables that inherit from it are loaded by themselves", toml_text(filter))?;
+        }
         if let Some((parent, key)) = &self.parent {
             writeln!(out, "parent = {}", toml_text(parent))?;
             list(out, "parent_key", &stored(key))?;
@@ -248,6 +253,40 @@ impl Proposal {
     }
 }
 
+/// A query on a table also gives the rows of those that inherit from it. Settles which proposal loads each such row.
+pub fn share_inherited_rows(all: &mut Vec<Proposal>, session: &mut Session) -> Result<()> {
+    let mut parents: Vec<_> =
+        all.iter().map(|proposal| proposal.table.clone()).filter(|table| !table.heirs.is_empty()).collect();
+    parents.sort_by_key(|table| std::cmp::Reverse(table.heirs.len()));
+    for table in parents {
+        let Some(index) = all.iter().position(|proposal| proposal.table.relation == table.relation) else { continue };
+        let heirs: Vec<_> = all.iter().filter(|other| table.heirs.contains(&other.table.relation)).collect();
+        let own_rows = format!("tableoid = '{}'::regclass", table.relation.quoted().replace('\'', "''"));
+        let has_own_rows = session
+            .ask(|source| source.value(&Select::any(&table.relation, Predicate::Raw(own_rows.clone()))))?
+            .is_some();
+        let are_partitions = !has_own_rows && heirs.iter().all(|heir| heir.table.columns.len() == table.columns.len());
+        if heirs.len() == table.heirs.len() && !are_partitions {
+            all[index].filter = Some(own_rows);
+            continue;
+        }
+        // Read through the parent, which also brings the heirs that are yet to be made.
+        let proposal = &mut all[index];
+        let key: Vec<_> = proposal.key.iter().filter_map(|name| table.column(name)).collect();
+        let (key, from) = (names("", key), table.relation.quoted());
+        let repeats = Predicate::Raw(format!("EXISTS (SELECT FROM {from} GROUP BY {key} HAVING COUNT(*) > 1)"));
+        if !key.is_empty() && session.ask(|source| source.value(&Select::any(&table.relation, repeats)))?.is_some() {
+            (proposal.key, proposal.cursor) = (Vec::new(), Vec::new());
+            proposal.doubts =
+                vec!["its key repeats in the tables that inherit from it, so it is replaced whole".into()];
+        }
+        all.retain(|other| {
+            !table.heirs.contains(&other.table.relation) || other.table.columns.len() > table.columns.len()
+        });
+    }
+    Ok(())
+}
+
 /// Whether the column is one of dates. Of a SQLite column, its lowest and highest values must show it.
 fn holds_dates(table: &Described, column: &Column, session: &mut Session) -> Result<bool> {
     static DATED: LazyLock<Regex> = LazyLock::new(|| pattern("^dt_|^data|date|time|_at$|_on$"));
@@ -257,16 +296,18 @@ fn holds_dates(table: &Described, column: &Column, session: &mut Session) -> Res
     if table.rigor != Rigor::Loose || !may {
         return Ok(column.kind.is_time());
     }
-    let lowest = Expr::Raw(format!("MIN(NULLIF({}, ''))", crate::sql::quote(&column.name)), column.kind.clone());
     let ends = session
         .ask(|source| {
+            let name = source.dialect().compared(crate::sql::quote(&column.name), column);
+            let lowest = Expr::Raw(format!("MIN(NULLIF({name}, ''))"), column.kind.clone());
             source.rows(&Select::new(&table.relation, vec![lowest, Expr::Max(column.clone())], Predicate::True))
         })?
         .concat();
+    let parse = if column.kind == ColumnType::TimestampTz { time::parse } else { time::parse_plain };
     Ok(if ends[0].is_null() {
         column.kind.is_time()
     } else {
-        ends.iter().all(|end| matches!(end, Value::Text(text) if time::parse(text.as_bytes()).is_some()))
+        ends.iter().all(|end| matches!(end, Value::Text(text) if parse(text.as_bytes()).is_some()))
     })
 }
 

@@ -19,13 +19,26 @@ pub struct Gate {
 
 #[derive(Default)]
 pub(super) struct Door {
-    refused: Mutex<Option<(Option<SecretString>, Error)>>,
+    refused: Mutex<Option<Refusal>>,
     /// When the rows read so far will have been paid for.
     paid_until: Mutex<Option<Instant>>,
 }
 
+struct Refusal {
+    password: Option<SecretString>,
+    pardons: u64,
+    error: Error,
+}
+
 impl Gate {
-    pub fn connect(&self, config: &SourceConfig, connector: &dyn Connector, clock: &Arc<dyn Clock>) -> Result<Session> {
+    /// A password that was refused is tried again only once it has changed, or `pardons` has.
+    pub fn connect(
+        &self,
+        config: &SourceConfig,
+        connector: &dyn Connector,
+        clock: &Arc<dyn Clock>,
+        pardons: u64,
+    ) -> Result<Session> {
         let account = format!("{} {:?}", config.name, config.database.address);
         let door = lock(&self.doors).entry(account).or_default().clone();
         let connect = || {
@@ -33,11 +46,14 @@ impl Gate {
             let mut refused = lock(&door.refused);
             let password = config.database.password.read()?;
             let plain = |password: &Option<SecretString>| password.as_ref().map(|p| p.expose_secret().to_owned());
-            if let Some((_, error)) = refused.as_ref().filter(|(tried, _)| plain(tried) == plain(&password)) {
-                return Err(error.clone());
+            if let Some(last) =
+                refused.as_ref().filter(|last| plain(&last.password) == plain(&password) && last.pardons == pardons)
+            {
+                return Err(last.error.clone());
             }
             let outcome = connector.source(config, clock);
-            *refused = outcome.as_ref().err().filter(|e| e.kind == Kind::Password).map(|e| (password, e.clone()));
+            let wrong_password = outcome.as_ref().err().filter(|error| error.kind == Kind::Password);
+            *refused = wrong_password.map(|error| Refusal { password, pardons, error: error.clone() });
             outcome
         };
         let source = connect().map_err(|mut error| {

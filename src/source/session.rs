@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use super::gate::Door;
 use crate::config::SourceConfig;
 use crate::data::{Column, Sink, Value};
-use crate::db::{Described, Pulse, Source};
+use crate::db::{Described, Identity, Pulse, Source};
 use crate::sql::{Bound, Expr, Predicate, Relation, Select, Take};
-use crate::{Error, Result};
+use crate::{Error, Kind, Result};
 
 const DENSITY_SAMPLE: u64 = 1000;
 
@@ -16,11 +16,12 @@ pub struct Session {
     source: Box<dyn Source>,
     pub config: SourceConfig,
     door: Arc<Door>,
+    identity: Option<Identity>,
 }
 
 impl Session {
     pub(super) fn new(source: Box<dyn Source>, config: SourceConfig, door: Arc<Door>) -> Self {
-        Self { source, config, door }
+        Self { source, config, door, identity: None }
     }
 
     pub fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Source) -> Result<T>) -> Result<T> {
@@ -37,6 +38,36 @@ impl Session {
             pulse.zone = Some(zone.clone());
         }
         Ok(pulse)
+    }
+
+    pub fn identity(&mut self) -> Result<Identity> {
+        if self.identity.is_none() {
+            self.identity = Some(self.ask(|source| source.identity())?);
+        }
+        Ok(self.identity.clone().unwrap_or_default())
+    }
+
+    /// Opens a transaction in which all reads see the same rows. It is a passing error if the database or the tables are
+    /// no longer as they were described: the retry looks at them afresh.
+    pub fn begin_snapshot(&mut self, database: &Identity, tables: &[&Described]) -> Result<()> {
+        if self.identity()?.contradicts(database) || !self.ask(|source| source.begin_snapshot(tables))? {
+            return Err(Error::new(Kind::Busy, "the table's structure changed while it was being read"));
+        }
+        Ok(())
+    }
+
+    pub fn end_snapshot(&mut self) -> Result<()> {
+        self.ask(|source| source.end_snapshot())
+    }
+
+    /// Leaves out the keys that these columns could not hold. No row has one, and to ask for it would be an error.
+    pub fn possible_keys(&mut self, columns: &[Column], mut keys: Vec<Vec<Value>>) -> Result<Vec<Vec<Value>>> {
+        for (index, column) in columns.iter().enumerate() {
+            let values: Vec<_> = keys.iter().map(|key| &key[index]).collect();
+            let mut can_hold = self.ask(|source| source.can_hold(column, &values))?.into_iter();
+            keys.retain(|_| can_hold.next() == Some(true));
+        }
+        Ok(keys)
     }
 
     /// Streams rows until they end or `is_stopped` says so.

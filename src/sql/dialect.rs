@@ -42,6 +42,22 @@ pub trait Dialect: Send + Sync {
         ["", ""]
     }
 
+    /// A column where it is compared, sorted or grouped.
+    fn compared(&self, name: String, _column: &Column) -> String {
+        name
+    }
+
+    /// Whether a column can be compared with another table's only if both are read as text.
+    fn compares_as_text(&self, _one: &Column, _other: &Column) -> bool {
+        false
+    }
+
+    /// Whether dates are compared as their text, in which those outside the years 1 to 9999 are out of order. If so,
+    /// the conditions that a value is after those years, and that it is before them.
+    fn remote_dates(&self, _column: &Column) -> Option<[String; 2]> {
+        None
+    }
+
     /// A column in a select list.
     fn output(&self, name: String, _column: &Column) -> String {
         name
@@ -93,12 +109,25 @@ impl<'a> Sql<'a> {
 
     pub fn compare(&mut self, column: &Column, operator: &str, value: Value) -> &mut Self {
         let [before, after] = if self.expects_few { self.dialect.rarely() } else { ["", ""] };
-        self.text += &format!("{before}{} {operator} ", quote(&column.name));
+        self.text += &format!("{before}{} {operator} ", self.compared(column));
         self.dialect.value(self, column, value);
         self.push(after)
+    }
+
+    pub fn compared(&self, column: &Column) -> String {
+        self.dialect.compared(quote(&column.name), column)
     }
 
     pub fn values(&self) -> Vec<Value> {
         self.binds.iter().map(|bind| bind.value.clone()).collect()
     }
+}
+
+/// Two columns of different tables, each after its prefix, in forms that the database can compare.
+pub fn comparable_pair(dialect: &dyn Dialect, [one, other]: [(&str, &Column); 2]) -> [String; 2] {
+    let as_text = dialect.compares_as_text(one.1, other.1);
+    [one, other].map(|(prefix, column)| {
+        let name = format!("{prefix}{}", quote(&column.name));
+        if as_text { format!("CAST({name} AS TEXT)") } else { dialect.compared(name, column) }
+    })
 }

@@ -4,6 +4,6 @@ mod dialect;
 mod predicate;
 mod select;
 
-pub use dialect::{Bind, Dialect, Sql, names, quote};
+pub use dialect::{Bind, Dialect, Sql, comparable_pair, names, quote};
 pub use predicate::{Bound, Predicate, Scale};
 pub use select::{Expr, Relation, Select, Take};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Select, Sql, names, quote};
+use super::{Expr, Relation, Select, Sql, comparable_pair, quote};
 use crate::data::{Column, ColumnType, Period, Value, Wall, Zone, time};
 
 /// How a cursor's values are ordered.
@@ -63,6 +63,8 @@ pub enum Predicate {
     Equal(Column, Value),
     AtLeast(Column, Bound),
     Below(Column, Bound),
+    /// A range of a table's dates, some of which may be outside the years 1 to 9999.
+    DateRange(Box<DateRange>),
     /// The value is no date that a bound could place.
     Unordered(Column),
     /// The columns hold one of these keys. May find more rows than that, never fewer.
@@ -70,6 +72,31 @@ pub enum Predicate {
     In(Vec<Column>, Box<Select>),
     /// A query of at most one row has one. Unlike `EXISTS`, it is asked row by row and never made into a join.
     Finds(Box<Select>),
+}
+
+#[derive(Clone, Debug)]
+pub struct DateRange {
+    pub table: Relation,
+    pub column: Column,
+    pub period: Period,
+    pub zone: Zone,
+}
+
+impl DateRange {
+    fn write(&self, sql: &mut Sql) {
+        let Self { table, column, period, zone } = self;
+        let range = Predicate::during(column, *period, zone);
+        let Some([is_after, is_before]) = sql.dialect.remote_dates(column) else { return range.write(sql) };
+        let usual = range.and(Predicate::Raw(format!("NOT ({is_after} OR {is_before})")));
+        let name = quote(&column.name);
+        let remote = match (period.from, period.until) {
+            // By a subquery, which the table's index of such dates answers.
+            (_, None) => Some(format!("{name} IN (SELECT {name} FROM {} WHERE {is_after})", table.quoted())),
+            (None, _) => Some(is_before),
+            _ => None,
+        };
+        Predicate::Any([usual].into_iter().chain(remote.map(Predicate::Raw)).collect()).write(sql);
+    }
 }
 
 impl Predicate {
@@ -91,6 +118,14 @@ impl Predicate {
             _ => Bound::Time(time::midnight(day)),
         };
         Self::range(column, period.from.map(start), period.until.map(start))
+    }
+
+    /// Like [`Predicate::during`], for a table whose dates may be of any year.
+    pub fn during_any_year(table: &Relation, column: &Column, period: Period, zone: &Zone) -> Self {
+        if period == Period::default() {
+            return Self::True;
+        }
+        Self::DateRange(DateRange { table: table.clone(), column: column.clone(), period, zone: zone.clone() }.into())
     }
 
     pub fn is_true(&self) -> bool {
@@ -121,10 +156,8 @@ impl Predicate {
             Self::Below(column, bound) => sql.dialect.bound(sql, column, "<", bound),
             Self::Unordered(column) => _ = sql.push(sql.dialect.unordered(column).as_deref().unwrap_or("1 = 0")),
             Self::Keys(columns, keys) => write_keys(sql, columns, keys),
-            Self::In(columns, select) => {
-                select.write(sql.push(&format!("({}) IN (", names("", columns))));
-                sql.push(")");
-            }
+            Self::DateRange(range) => range.write(sql),
+            Self::In(columns, select) => write_in(sql, columns, select),
             Self::Finds(select) => {
                 select.write(sql.push("("));
                 sql.push(") IS NOT NULL");
@@ -148,6 +181,18 @@ fn joined(sql: &mut Sql, parts: &[Predicate], word: &str, if_none: &str) {
     }
 }
 
+fn write_in(sql: &mut Sql, columns: &[Column], select: &Select) {
+    let (mut select, mut names) = (select.clone(), Vec::new());
+    for (column, output) in columns.iter().zip(&mut select.outputs) {
+        let Expr::Column(theirs) = &*output else { continue };
+        let [own, other] = comparable_pair(sql.dialect, [("", column), ("", theirs)]);
+        names.push(own);
+        *output = Expr::Raw(other, theirs.kind.clone());
+    }
+    select.write(sql.push(&format!("({}) IN (", names.join(", "))));
+    sql.push(")");
+}
+
 fn write_keys(sql: &mut Sql, columns: &[Column], keys: &[Vec<Value>]) {
     let dialect = sql.dialect;
     if let [column] = columns
@@ -155,7 +200,7 @@ fn write_keys(sql: &mut Sql, columns: &[Column], keys: &[Vec<Value>]) {
         && !keys.is_empty()
         && !keys.iter().flatten().any(Value::is_null)
     {
-        sql.push(&quote(&column.name));
+        sql.push(&sql.compared(column));
         for (index, value) in keys.iter().flatten().enumerate() {
             dialect.value(sql.push(if index == 0 { " IN (" } else { ", " }), column, value.clone());
         }

@@ -48,7 +48,7 @@ impl Expr {
         match self {
             Self::Column(column) => dialect.output(name(column), column),
             Self::Day(column, zone) => dialect.day_of(&name(column), column, zone),
-            Self::Max(column) => format!("MAX({})", name(column)),
+            Self::Max(column) => format!("MAX({})", dialect.compared(name(column), column)),
             Self::Count => "COUNT(*)".into(),
             Self::Sum(column) => dialect.exact_sum(&dialect.output(name(column), column)),
             Self::Raw(text, _) => text.clone(),
@@ -116,7 +116,8 @@ impl Select {
             sql.push(" GROUP BY ").push(&group.spell(dialect, ""));
         }
         for (index, column) in self.descending.iter().enumerate() {
-            sql.push(if index == 0 { " ORDER BY " } else { ", " }).push(&quote(&column.name)).push(" DESC");
+            let name = sql.compared(column);
+            sql.push(if index == 0 { " ORDER BY " } else { ", " }).push(&name).push(" DESC");
         }
         if let Some(take) = self.take {
             let query = sql.text.split_off(start);

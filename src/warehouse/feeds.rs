@@ -1,14 +1,17 @@
 //! What feeds need from the warehouse: which keys changed at which count, and which keys each feed may have received.
 
+use super::receipts::{self, Receipts};
 use super::spool::Spool;
 use super::stage::{KEYS, text_column};
-use super::{TableState, Target, Warehouse};
+use super::{TableState, Target, Unit, Warehouse};
 use crate::Result;
 use crate::data::{Column, ColumnType, Row, Value};
 use crate::sql::{Expr, Predicate, Relation, Select};
 
 /// The keys of the rows in the delivery that is being made.
 const SENDING: &str = "_hw_sending";
+/// Keys as text, on their way to or from [`KEYS`].
+const DUE: &str = "_hw_due";
 
 /// One delivery of one feed.
 pub struct FeedRows<'a> {
@@ -16,8 +19,23 @@ pub struct FeedRows<'a> {
     pub target: &'a Target,
     pub columns: &'a [Column],
     pub filter: Predicate,
+    /// Whether a row can come to meet the filter, or stop meeting it, without changing.
+    pub is_volatile: bool,
     /// The table's count of changes at the last delivery; none to send everything.
     pub after: Option<u64>,
+}
+
+impl FeedRows<'_> {
+    /// These columns of the rows that meet the filter and `condition`, and after them the key's text.
+    pub(super) fn select(&self, warehouse: &Warehouse, columns: &[Column], condition: Predicate) -> Select {
+        let target = self.target;
+        let mut select = Select::columns(&target.relation(), columns, condition.and(self.filter.clone()));
+        select.outputs.push(Expr::Raw(warehouse.storage.key_text("", &target.key), ColumnType::Text));
+        if self.is_volatile && target.unit == Unit::Group {
+            select.descending.clone_from(&target.key);
+        }
+        select
+    }
 }
 
 impl Warehouse {
@@ -36,17 +54,18 @@ impl Warehouse {
 
     /// Fills [`KEYS`] with the keys that the delivery has to speak of: those that changed, or all that were ever sent.
     pub fn gather_feed_keys(&mut self, rows: &FeedRows) -> Result<u64> {
-        let named = |column, name: &str| Predicate::Equal(text_column(column), name.into());
-        let (book, filter) = match rows.after {
-            Some(after) => (
-                "_hw_feed_changes",
-                named("table_name", &rows.target.name).and(Predicate::Raw(format!("change > {after}"))),
-            ),
-            None => ("_hw_feed_sent", named("feed", rows.feed)),
+        let key = [text_column("_hw_key")];
+        let Some(after) = rows.after else {
+            // As text alone: the key may have had another type when they were sent.
+            return self.derive(KEYS, &key, "SELECT row_key FROM _hw_feed_sent WHERE feed = $1", &[rows.feed.into()]);
         };
-        let (mut spool, mut count) = (Spool::default(), 0);
-        self.read(&Select::columns(&Relation::named(book), [&text_column("row_key")], filter), &mut |batch| {
-            count += batch.len() as u64;
+        let changed = "SELECT row_key FROM _hw_feed_changes WHERE table_name = $1 AND change > $2";
+        let mut count = self.derive(DUE, &key, changed, &[Value::from(&rows.target.name), (after as i64).into()])?;
+        if rows.is_volatile {
+            count += self.add_unreceipted(rows, DUE)?;
+        }
+        let mut spool = Spool::default();
+        self.read(&Select::columns(&Relation::named(DUE), &key, Predicate::True), &mut |batch| {
             batch.rows().try_for_each(|row| spool.push(&row.values()))
         })?;
         self.fill_keys(rows.target, spool.rows()?.map(|row| Ok(row?[0].string())), count)?;
@@ -55,34 +74,46 @@ impl Warehouse {
 
     /// Streams the rows to send. Each has the feed's columns first.
     pub fn read_upserts(&mut self, rows: &FeedRows, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        let target = rows.target;
-        let changed = rows.after.map(|_| Predicate::Raw(target.key_in(KEYS))).unwrap_or_default();
-        let mut select = Select::columns(&target.relation(), rows.columns, changed.and(rows.filter.clone()));
-        select.outputs.push(Expr::Raw(self.storage.key_text("", &target.key), ColumnType::Text));
+        let changed = rows.after.map(|_| Predicate::Raw(rows.target.key_in(KEYS))).unwrap_or_default();
+        let select = rows.select(self, rows.columns, changed);
         // The keys come from this very read, so they are exactly those in the file whatever loads do meanwhile.
-        let mut keys = Spool::default();
-        self.store.read(&select, &mut |batch| {
-            batch
-                .rows()
-                .try_for_each(|row| each(row).and_then(|()| keys.push(&[row.get(rows.columns.len()).to_value()])))
+        let (mut keys, mut receipts) = (Spool::default(), Receipts::new(rows));
+        self.store.read_as_user(&select, &mut |batch| {
+            for row in batch.rows() {
+                each(row)?;
+                keys.push(&[row.get(rows.columns.len()).to_value()])?;
+                if rows.is_volatile {
+                    receipts.add(row)?;
+                }
+            }
+            Ok(())
         })?;
+        if rows.is_volatile {
+            self.stage_receipts(receipts::SENDING, receipts)?;
+        }
         let columns = [text_column("_hw_key")];
         self.temporary(SENDING, &columns)?;
         self.copy_rows(SENDING, &columns, keys.rows()?)
     }
 
-    /// Streams the keys to send as deletes: those that the feed may have, and that are not being sent now.
-    /// A group is replaced whole, so it is deleted even if it is sent again.
-    pub fn read_deletes(&mut self, rows: &FeedRows, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-        let (sent, of_feed) =
-            (Relation::named("_hw_feed_sent"), Predicate::Equal(text_column("feed"), rows.feed.into()));
-        let had = Select::any(&sent, of_feed.and(Predicate::Raw("row_key = _hw_key".into())));
-        let mut filter = Predicate::Finds(had.into());
-        if rows.target.unit == super::Unit::Row {
-            filter = filter.and(Predicate::Raw(format!("_hw_key IN ({})", Self::unsent())));
+    /// Streams the text of the keys that the delivery speaks of and the feed may have. With `only_unsent`, not those
+    /// that [`Self::read_upserts`] gave.
+    pub fn read_deletes(
+        &mut self,
+        feed: &str,
+        only_unsent: bool,
+        each: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        let of_feed = Predicate::Equal(text_column("feed"), feed.into());
+        let had =
+            Select::any(&Relation::named("_hw_feed_sent"), of_feed.and(Predicate::Raw("row_key = _hw_key".into())));
+        let key = [text_column("_hw_key")];
+        if only_unsent {
+            self.derive(DUE, &key, &Self::unsent(), &[])?;
         }
-        let select = Select::columns(&Relation::named(KEYS), &rows.target.key, filter);
-        self.store.read(&select, &mut |batch| batch.rows().try_for_each(&mut *each))
+        let keys = Relation::named(if only_unsent { DUE } else { KEYS });
+        let select = Select::columns(&keys, &key, Predicate::Finds(had.into()));
+        self.store.read(&select, &mut |batch| batch.rows().try_for_each(|row| each(&row.get(0).text())))
     }
 
     fn unsent() -> String {
@@ -90,7 +121,9 @@ impl Warehouse {
     }
 
     /// Before the file goes out: from now on the feed may have these keys.
-    pub fn note_sending(&mut self, feed: &str) -> Result<()> {
+    pub fn note_sending(&mut self, rows: &FeedRows) -> Result<()> {
+        let feed = rows.feed;
+        self.void_receipts(rows)?;
         let has_sent =
             self.number("SELECT 1 FROM _hw_feed_sent WHERE feed = $1 ORDER BY row_key LIMIT 1", &[feed.into()])? > 0;
         // To look for a conflict takes twice as long as to insert, and in order each key lands beside the last.
@@ -102,7 +135,11 @@ impl Warehouse {
     }
 
     /// After it went out: the feed no longer has the keys that it was told to delete.
-    pub fn note_delivered(&mut self, feed: &str) -> Result<()> {
+    pub fn note_delivered(&mut self, rows: &FeedRows) -> Result<()> {
+        let feed = rows.feed;
+        if rows.is_volatile {
+            self.keep_receipts(feed)?;
+        }
         if self.number(&format!("SELECT 1 FROM {KEYS} LIMIT 1"), &[])? == 0 {
             return Ok(());
         }

@@ -47,6 +47,7 @@ impl Tally {
         for row in batch.rows() {
             let Cell::Text(text) = row.get(date) else { continue };
             let day = match &self.zone {
+                None if time::is_remote(text) => None,
                 None => text.first_chunk().copied(),
                 Some(zone) => time::parse(text)
                     .and_then(|utc| zone.wall(utc.and_utc()).date().to_string().as_bytes().first_chunk().copied()),

@@ -11,12 +11,6 @@ use crate::Result;
 use crate::data::{Column, Value};
 use crate::sql::{Expr, quote};
 
-const TABLES: &str = "DROP TABLE IF EXISTS _hw_findings; DROP TABLE IF EXISTS _hw_dry_missing; \
-    CREATE TEMP TABLE _hw_findings (row_key TEXT PRIMARY KEY, parent_key TEXT, label TEXT, inserted BIGINT, \
-      updated BIGINT, deleted BIGINT, columns TEXT, reason TEXT); \
-    CREATE TEMP TABLE _hw_dry_missing (run BIGINT, row_key TEXT, day TEXT, parent_key TEXT, size BIGINT, \
-      PRIMARY KEY (run, row_key))";
-
 const DIFFERENCE: &str =
     "CASE WHEN updated + deleted = 0 THEN 'missing' WHEN updated + inserted = 0 THEN 'extra' ELSE 'different' END";
 
@@ -50,7 +44,15 @@ pub struct FindingTotals {
 
 impl Warehouse {
     pub fn open_findings(&mut self) -> Result<()> {
-        self.store.script(TABLES)
+        // A refused row's key may be of any length.
+        self.store.script(&format!(
+            "DROP TABLE IF EXISTS _hw_findings; DROP TABLE IF EXISTS _hw_dry_missing; \
+             CREATE TEMP TABLE _hw_findings (row_key TEXT, parent_key TEXT, label TEXT, inserted BIGINT, \
+                 updated BIGINT, deleted BIGINT, columns TEXT, reason TEXT, {}); \
+             CREATE TEMP TABLE _hw_dry_missing (run BIGINT, row_key TEXT, day TEXT, parent_key TEXT, size BIGINT, \
+                 PRIMARY KEY (run, row_key))",
+            self.storage.unique_text("row_key"),
+        ))
     }
 
     /// `key, parent key, label` of a row, as text.

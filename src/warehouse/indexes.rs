@@ -29,17 +29,28 @@ impl Warehouse {
         }
         for columns in [target.date.as_slice(), &target.parent_key] {
             let is_served = columns.is_empty() || target.unit == Unit::Row && target.key.starts_with(columns);
-            let (table, columns) = (target.table(), names("", columns));
-            let name = format!(
-                "_hw_{}_{:08x}",
-                text::shortened(&target.name, 10),
-                digest(&format!("{table}{columns}")) as u32
-            );
-            if !is_served && self.store.describe(&name)?.is_none() {
-                let create = format!("CREATE INDEX {} ON {table} ({columns})", quote(&name));
-                self.transaction(|warehouse| warehouse.store.long_script(&create))?;
+            if !is_served {
+                self.create_index(target, &names("", columns), "")?;
             }
         }
         Ok(())
+    }
+
+    /// Where business dates after the year 9999 sort among the others, lets a window find them without a scan.
+    pub fn index_remote_dates(&mut self, target: &Target) -> Result<()> {
+        let Some(date) = &target.date else { return Ok(()) };
+        let Some([is_after, _]) = self.storage.remote_dates(date) else { return Ok(()) };
+        self.create_index(target, &quote(&date.name), &format!("WHERE {is_after}"))
+    }
+
+    fn create_index(&mut self, target: &Target, columns: &str, condition: &str) -> Result<()> {
+        let table = target.table();
+        let tag = digest(&format!("{table}{columns}{condition}")) as u32;
+        let name = format!("_hw_{}_{tag:08x}", text::shortened(&target.name, 10));
+        if self.store.describe(&name)?.is_some() {
+            return Ok(());
+        }
+        let create = format!("CREATE INDEX {} ON {table} ({columns}) {condition}", quote(&name));
+        self.transaction(|warehouse| warehouse.store.long_script(&create))
     }
 }

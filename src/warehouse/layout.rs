@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Record, Target};
 use crate::config::{Strategy, TableConfig};
-use crate::data::{Column, Zone};
-use crate::db::Shape;
+use crate::data::{Column, SourceType, Zone};
+use crate::db::{Identity, Shape};
 
 /// What is compared and replaced as one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,17 +26,48 @@ pub struct StoredField {
     pub is_masked: bool,
     /// Gone from the source. It keeps its old values.
     pub is_retired: bool,
+    /// Unknown for a snapshot's own columns, and until the first run on a layout that was stored without it.
+    #[serde(default)]
+    pub source_type: Option<SourceType>,
+    /// Its type is one that also holds its values from before the source retyped it.
+    #[serde(default)]
+    pub is_interim: bool,
+}
+
+/// The database that a table is read from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceDatabase {
+    /// Its name in the configuration, and where its URL leads.
+    pub name: String,
+    pub location: String,
+    pub identity: Identity,
+}
+
+impl SourceDatabase {
+    /// A source may be renamed, or move. One that differs in both is another, such as a copy for tests.
+    pub fn is_same(&self, other: &Self) -> bool {
+        !self.identity.contradicts(&other.identity) && (self.name == other.name || self.location == other.location)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
-    /// The source and its table.
+    /// The source's table, with its schema.
     pub origin: String,
+    /// These two are unknown until the first run on a layout that was stored without them.
+    #[serde(default)]
+    pub database: Option<SourceDatabase>,
+    /// The row-level policies that bind the account, on the table and its ancestors.
+    #[serde(default)]
+    pub policies: Option<Vec<String>>,
     pub strategy: Strategy,
     pub unit: Unit,
     pub fields: Vec<StoredField>,
     /// The source's columns that the configuration leaves out.
     pub left_out: Vec<String>,
+    /// The names in `exclude` whose columns have since left the source.
+    #[serde(default)]
+    pub excluded_and_gone: Vec<String>,
     pub key: Vec<String>,
     pub cursor: Vec<String>,
     pub business_date: Option<String>,

@@ -59,6 +59,10 @@ impl Warehouse {
         }
     }
 
+    pub fn holds(&self, lock: &Lock) -> bool {
+        self.held.contains(lock)
+    }
+
     pub fn is_locked(&mut self, lock: &Lock) -> Result<bool> {
         Ok(self.held.contains(lock) || self.store.is_locked(&lock.name())?)
     }

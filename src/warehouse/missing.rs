@@ -8,7 +8,7 @@ use super::stage::{KEYS, STAGE};
 use super::{ChangeSet, Counts, TableState, Tally, Target, Unit, Warehouse};
 use crate::Result;
 use crate::data::{Column, Day, Instant, Value, time};
-use crate::sql::{names, quote};
+use crate::sql::{comparable_pair, names, quote};
 
 const HELD: &str = "_hw_held WHERE table_name = $1";
 const DELETIONS_KEPT: TimeDelta = TimeDelta::days(90);
@@ -52,7 +52,9 @@ pub struct Absence {
 impl Warehouse {
     /// Lists the rows whose parent is not in the warehouse, whether it was deleted or never seen.
     pub fn find_orphans(&mut self, target: &Target, parent: &str, parent_key: &[Column]) -> Result<ChangeSet> {
-        let link = |(own, theirs): (&Column, &Column)| format!("p.{} = c.{}", quote(&theirs.name), quote(&own.name));
+        let link = |(own, theirs): (&Column, &Column)| {
+            comparable_pair(self.storage, [("p.", theirs), ("c.", own)]).join(" = ")
+        };
         let links = target.parent_key.iter().zip(parent_key).map(link).collect::<Vec<_>>().join(" AND ");
         let has_parent: String =
             target.parent_key.iter().map(|own| format!("c.{} IS NOT NULL AND ", quote(&own.name))).collect();

@@ -1,11 +1,9 @@
 //! Making and altering the loaded tables.
 
-use serde::{Deserialize, Serialize};
-
 use super::stage::text_column;
-use super::{Layout, RawSample, Record, TableState, Unit, Warehouse};
-use crate::data::{Cell, Column, ColumnType};
-use crate::db::{Existing, Shape};
+use super::{Layout, RawSample, TableState, Unit, Warehouse};
+use crate::data::{Cell, Column, ColumnType, Zone};
+use crate::db::{Conversion, Existing, Reshape};
 use crate::sql::{Predicate, Select, quote};
 use crate::{Error, Kind, Result};
 
@@ -19,14 +17,8 @@ pub struct Alteration<'a> {
     /// Old name, new name.
     pub renamed: &'a [(String, String)],
     pub mask: Option<Mask<'a>>,
-}
-
-/// Marks a table whose overwritten values may linger in the database's files.
-#[derive(Serialize, Deserialize)]
-struct ScrubDue;
-
-impl Record for ScrubDue {
-    const KIND: &str = "scrub";
+    /// Where zoneless times were, if they become points in time.
+    pub zone: &'a Zone,
 }
 
 impl Warehouse {
@@ -61,68 +53,65 @@ impl Warehouse {
         self.remove::<RawSample>(name).map(drop)
     }
 
-    /// Alters the table inside the open transaction.
+    pub fn can_convert(&mut self, table: &str, conversion: &Conversion) -> Result<bool> {
+        self.store.can_convert(table, conversion)
+    }
+
+    /// Alters the table inside the open transaction, which should commit soon after: readers may be waiting.
     pub fn alter_table(&mut self, name: &str, state: &mut TableState, change: Alteration) -> Result<()> {
-        let (table, mut from, to) = (quote(name), change.from.clone(), change.to);
+        let (mut from, to) = (change.from.clone(), change.to);
         for (old, new) in change.renamed {
-            self.store.script(&format!("ALTER TABLE {table} RENAME COLUMN {} TO {}", quote(old), quote(new)))?;
             let uses = from.fields.iter_mut().map(|field| &mut field.column.name).chain(&mut from.key);
             uses.filter(|used| *used == old).for_each(|used| used.clone_from(new));
         }
         let rekeyed = (&from.key, from.unit) != (&to.key, to.unit);
         if rekeyed && to.unit == Unit::Row {
-            self.check_new_key(name, &from, to)?;
+            self.check_new_key(name, &change)?;
         }
-        let (kept, added): (Vec<Column>, Vec<Column>) =
-            to.shape().columns.into_iter().partition(|c| from.field(&c.name).is_some());
-        let masked: Vec<_> = from
-            .fields
-            .iter()
-            .filter(|f| !f.is_masked && to.field(&f.column.name).is_some_and(|f| f.is_masked))
-            .collect();
-        let dropped = kept.len() < from.fields.len();
-        let spelling = |columns: &[Column]| {
-            let mut declarations: Vec<_> =
-                columns.chunks(1).map(|column| Shape::declarations(self.storage, column)).collect();
-            declarations.sort();
-            declarations
-        };
-        let is_reshaped = rekeyed || spelling(&kept) != spelling(&from.shape().columns);
 
         // Masks are worked out from the values as they are stored, before a new type respells them.
-        for (index, (field, mask)) in masked.iter().zip(change.mask.iter().cycle()).enumerate() {
-            self.prepare_masks(name, &field.column, &format!("_hw_masks_{index}"), mask)?;
+        let mut masked = Vec::new();
+        for (stored, field) in change.from.fields.iter().zip(&from.fields) {
+            let is_masked_now = !field.is_masked && to.field(&field.column.name).is_some_and(|new| new.is_masked);
+            if let Some(mask) = change.mask.filter(|_| is_masked_now) {
+                let masks = format!("_hw_masks_{}", masked.len());
+                self.prepare_masks(name, &stored.column, &masks, mask)?;
+                masked.push((field.column.name.clone(), masks));
+            }
         }
-        if is_reshaped {
-            self.store.reshape(name, &from.shape(), &Shape { columns: kept, ..to.shape() })?;
+        let (old_shape, new_shape) = (from.shape(), to.shape());
+        let reshape =
+            Reshape { renamed: change.renamed, from: &old_shape, to: &new_shape, masked: &masked, zone: change.zone };
+
+        if !reshape.added().is_empty() {
+            self.add_empty_columns(name, &reshape.added())?;
         }
-        for (index, field) in masked.iter().enumerate() {
-            let (column, masks) = (quote(&field.column.name), format!("_hw_masks_{index}"));
-            let update =
-                format!("UPDATE {table} SET {column} = _hw_mask FROM {masks} WHERE CAST({column} AS TEXT) = _hw_plain");
-            self.store.script(&format!("{update}; DROP TABLE {masks}"))?;
-        }
-        for column in added.chunks(1) {
-            self.store
-                .script(&format!("ALTER TABLE {table} ADD COLUMN {}", Shape::declarations(self.storage, column)))?;
-        }
-        if !added.is_empty() {
-            self.add_empty_columns(name, &added)?;
-        }
-        if rekeyed {
+        // The bookkeeping's keys are spelt as their old type spelt them.
+        let is_retyped = |column: &String| {
+            from.field(column)
+                .zip(to.field(column))
+                .is_some_and(|(old, new)| !old.is_interim && old.column != new.column)
+        };
+        if rekeyed || to.key.iter().any(is_retyped) {
             self.forget_keys(name)?;
             (state.held, state.quarantined) = (0, 0);
         }
-        if dropped || !masked.is_empty() {
+        if reshape.kept().any(|(_, new)| new.is_none()) || !masked.is_empty() {
             self.store.execute("UPDATE _hw_quarantine SET content = '{}' WHERE table_name = $1", &[name.into()])?;
             self.remove::<RawSample>(name)?;
-            self.put(name, &ScrubDue)?;
+            self.mark_for_scrub(name)?;
+            state.redacted_at = state.changes;
         }
-        Ok(())
+        self.store.reshape(name, &reshape)?;
+        masked.iter().try_for_each(|(_, masks)| self.store.script(&format!("DROP TABLE {masks}")))
     }
 
     /// No stored row is given up for a new key.
-    fn check_new_key(&mut self, name: &str, from: &Layout, to: &Layout) -> Result<()> {
+    fn check_new_key(&mut self, name: &str, change: &Alteration) -> Result<()> {
+        let (from, to) = (change.from, change.to);
+        let stored_name = |column: &String| {
+            change.renamed.iter().find(|(_, new)| new == column).map_or(column, |(old, _)| old).clone()
+        };
         let refuse = |why: String| {
             Err(Error::new(
                 Kind::Structure,
@@ -130,10 +119,10 @@ impl Warehouse {
             )
             .then("choose a unique key; if this one is unique in the source, reload under the old key first"))
         };
-        if let Some(column) = to.key.iter().find(|column| from.field(column).is_none()) {
+        if let Some(column) = to.key.iter().find(|column| from.field(&stored_name(column)).is_none()) {
             return refuse(format!("{column} is not stored yet"));
         }
-        let key = to.key.iter().map(|column| quote(column)).collect::<Vec<_>>();
+        let key = to.key.iter().map(|column| quote(&stored_name(column))).collect::<Vec<_>>();
         let nulls: String = key.iter().map(|column| format!(" OR {column} IS NULL")).collect();
         let sql =
             format!("SELECT 1 FROM {} GROUP BY {} HAVING COUNT(*) > 1{nulls} LIMIT 1", quote(name), key.join(", "));
@@ -158,23 +147,6 @@ impl Warehouse {
         self.copy_rows("_hw_all_masks", &columns, spool.rows()?)?;
         self.derive(masks, &columns, "SELECT _hw_plain, MIN(_hw_mask) FROM _hw_all_masks GROUP BY _hw_plain", &[])?;
         self.store.script("DROP TABLE _hw_all_masks")
-    }
-
-    /// Wipes masked and excluded values from the database's files, and from those of the `models` built on them.
-    pub fn scrub(&mut self, models: &[String]) -> Result<()> {
-        let due: Vec<String> = self.all::<ScrubDue>()?.into_keys().collect();
-        if due.is_empty() {
-            return Ok(());
-        }
-        let mut tables = vec!["_hw_quarantine".to_owned(), "_hw_records".to_owned()];
-        for name in due.iter().chain(models) {
-            tables.extend(self.store.describe(name)?.filter(|table| table.is_ours).map(|_| name.clone()));
-        }
-        match self.storage.has_one_writer() {
-            true => self.holding(super::Lock::Write, |warehouse| warehouse.store.scrub(&tables))?,
-            false => self.store.scrub(&tables)?,
-        }
-        due.iter().try_for_each(|name| self.remove::<ScrubDue>(name).map(drop))
     }
 }
 

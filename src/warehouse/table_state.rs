@@ -23,6 +23,10 @@ pub struct TableState {
     pub held_by: i64,
     /// Raised in each transaction that changes rows. Feeds and models hold their place by it.
     pub changes: u64,
+    /// That count when a column was last masked or left out. A model built before it may hold the clear values.
+    pub redacted_at: u64,
+    /// The daily figures must be counted afresh.
+    pub needs_recount: bool,
     pub changed_at: Option<Instant>,
     pub loaded_at: Option<Instant>,
     /// The feeds for which changed keys are logged.

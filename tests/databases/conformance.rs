@@ -98,11 +98,11 @@ fn source_conforms(source: &mut dyn Source, insert_meanwhile: &dyn Fn(&str)) {
     assert_eq!(source.read(&ids(Predicate::True), &mut |_| Err(Error::cancelled())).unwrap_err().kind, Kind::Cancelled);
 
     let count = |source: &mut dyn Source| source.rows(&ids(Predicate::True)).unwrap().len();
-    source.snapshot(true).unwrap();
+    source.begin_snapshot(&[&table]).unwrap();
     assert_eq!(count(source), 3);
     insert_meanwhile("INSERT INTO hw_sample (id, code) VALUES (4, 'later')");
     assert_eq!(count(source), 3);
-    source.snapshot(false).unwrap();
+    source.end_snapshot().unwrap();
     assert_eq!(count(source), 4);
 }
 

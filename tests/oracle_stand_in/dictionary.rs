@@ -47,7 +47,16 @@ pub struct Sources<'a> {
     pub plan: &'a [String],
 }
 
-static VIEWS: [View; 12] = [
+static VIEWS: [View; 13] = [
+    View {
+        name: "ALL_POLICIES",
+        columns: "OBJECT_OWNER, OBJECT_NAME, POLICY_NAME, PF_OWNER, PACKAGE, FUNCTION, SEL, ENABLE",
+        rows: |sources| {
+            let policy =
+                |table: &String| [SCHEMA, table, "BY_SITE", SCHEMA, "VPD", "SITE", "YES", "YES"].map(text).into();
+            Ok(sources.steering.policy_on.iter().map(policy).collect())
+        },
+    },
     View { name: "DUAL", columns: "DUMMY", rows: |_| Ok(vec![vec![text("X")]]) },
     View { name: PLAN, columns: "PLAN_TABLE_OUTPUT", rows: |s| Ok(s.plan.iter().map(|l| vec![text(l)]).collect()) },
     View { name: "GV$TRANSACTION", columns: "INST_ID, SES_ADDR, START_DATE", rows: transactions },

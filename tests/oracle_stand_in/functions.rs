@@ -15,7 +15,11 @@ pub fn register(db: &Connection) -> Result<()> {
     db.create_scalar_function("sys_context", 2, FunctionFlags::SQLITE_UTF8, |call| {
         // SAFETY: the connection outlives the call, and is only read.
         let steering = crate::steering::Steering::read(&*unsafe { call.get_connection() }?).unwrap_or_default();
-        Ok(if steering.standby { "PHYSICAL STANDBY" } else { "PRIMARY" })
+        Ok(match call.get::<String>(1)?.as_str() {
+            "DATABASE_ROLE" if steering.standby => "PHYSICAL STANDBY".into(),
+            "DATABASE_ROLE" => "PRIMARY".into(),
+            _ => steering.database_name.unwrap_or_else(|| "ORCL".into()),
+        })
     })?;
     db.create_aggregate_function("sum", 1, FunctionFlags::SQLITE_DETERMINISTIC, ExactSum)
 }

@@ -33,7 +33,10 @@
 //! | `deny` | These objects, separated by commas, are ORA-00942 and absent from the dictionary. |
 //! | `fail_fetch` | `N:CODE` fails the Nth array fetch with that code, and `N:CODE:always` all later ones too. |
 //! | `hang` | With 1, a query on the file's tables blocks until the call times out or is cancelled. |
-//! | `standby` | With 1, the one thing that `SYS_CONTEXT` tells, the database's role, is `PHYSICAL STANDBY`. |
+//! | `standby` | With 1, the database's role in `SYS_CONTEXT` is `PHYSICAL STANDBY`. |
+//! | `database_name` | What `SYS_CONTEXT` tells for anything else. |
+//! | `locked` | With 1, a login is ORA-28000. |
+//! | `policy_on` | This table has an entry in `all_policies`. |
 //! | `latency_ms` | Each round trip takes this much longer. |
 //!
 //! Only fetches from the file's own tables count, across all of the process's sessions, since `fail_fetch` last

@@ -46,6 +46,9 @@ impl Session {
     pub fn begin(file: Arc<File>, user: &str, password: &str) -> Result<Self> {
         let steering = file.steering()?;
         thread::sleep(steering.latency);
+        if steering.locked {
+            return Err(Ora::new(28000, "the account is locked"));
+        }
         let accepted = steering.password.is_none_or(|expected| expected == password);
         file.log(&["connect", user, if accepted { "ok" } else { "refused" }]);
         if !accepted {

@@ -97,6 +97,9 @@ impl Source for Wrapped<Box<dyn Source>> {
         fn estimate(table: &Described) -> Option<u64>;
         fn read(select: &Select, sink: Sink) -> ();
         fn plan(select: &Select) -> Vec<String>;
+        fn identity() -> Identity;
+        fn begin_snapshot(tables: &[&Described]) -> bool;
+        fn can_hold(column: &Column, values: &[&Value]) -> Vec<bool>;
     }
 
     fn pulse(&mut self) -> Result<Pulse> {
@@ -107,9 +110,9 @@ impl Source for Wrapped<Box<dyn Source>> {
         Ok(Pulse { now: world.now(), zone: None, oldest, sight: Sight::Full })
     }
 
-    fn snapshot(&mut self, open: bool) -> Result<()> {
-        self.call(|real| real.snapshot(open))?;
-        let meddling = self.wiring.plot.lock().unwrap().after_read.take_if(|_| !open);
+    fn end_snapshot(&mut self) -> Result<()> {
+        self.call(|real| real.end_snapshot())?;
+        let meddling = self.wiring.plot.lock().unwrap().after_read.take();
         meddling.into_iter().for_each(|meddle| meddle());
         Ok(())
     }
@@ -136,7 +139,10 @@ impl Store for Wrapped<Box<dyn Store>> {
         fn query(sql: &str, parameters: &[Value]) -> Vec<Vec<Value>>;
         fn read(select: &Select, sink: Sink) -> ();
         fn copy_in(table: &str, columns: &[Column], feed: Feed) -> ();
-        fn reshape(table: &str, from: &Shape, to: &Shape) -> ();
+        fn execute_as_user(sql: &str) -> u64;
+        fn read_as_user(select: &Select, sink: Sink) -> ();
+        fn reshape(table: &str, change: &Reshape) -> ();
+        fn can_convert(table: &str, conversion: &Conversion) -> bool;
         fn add_key(table: &str, key: &[Column]) -> ();
         fn publish(built: &str, table: &str) -> ();
         fn scrub(tables: &[String]) -> ();

@@ -160,7 +160,7 @@ impl Player {
         }
         let (options, control) = (Options { allow_deletes, ..Options::default() }, Arc::<Control>::default());
         let run = match resumed {
-            Some(record) => Run::resume(&mut worker, &config.tables[name], record, options, control),
+            Some(record) => Run::resume(&mut worker, record, options, control),
             None => Run::start(&mut worker, &config.tables[name], task, options, control),
         };
         // A load is refused while a reload does the table's first load.

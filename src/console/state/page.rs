@@ -70,7 +70,9 @@ impl State {
             .misconfigured
             .iter()
             .map(|error| format!("The changed configuration is not used (see 5 Log): {}", error.headline()));
-        stale.into_iter().chain(outages).chain(misconfigured).collect()
+        let alerts = self.overview.iter().flat_map(|overview| overview.alert_problems());
+        let alerts = alerts.map(|problem| format!("Alerts: {}", problem.lines().next().unwrap_or_default()));
+        stale.into_iter().chain(outages).chain(alerts).chain(misconfigured).collect()
     }
 
     /// The part of the page that scrolls.

@@ -47,6 +47,7 @@ fn standing(state: &State) -> Vec<Piece> {
         + overview.feeds.iter().filter(|feed| feed.state.error.is_some()).count();
     let warning = verdicts().filter(|verdict| *verdict == Verdict::Warn).count();
     let unloaded = overview.tables.iter().filter(|table| table.state.loaded_at.is_none()).count();
+    let failing = failing + overview.alert_problems().count();
     let counts = [
         (Tone::Running, "▸", state.live_runs().len(), "running"),
         (

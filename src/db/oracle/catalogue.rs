@@ -1,10 +1,11 @@
 //! What Oracle's dictionary views say about a table, a view or a synonym.
 
 use super::OracleSource;
-use crate::Result;
+use crate::data::Column;
 use crate::db::source::{grouped, pick};
 use crate::db::{Described, ForeignKey, Rigor};
 use crate::sql::Relation;
+use crate::{Kind, Result};
 
 const OBJECTS: &str = "SELECT object_name, object_type FROM all_objects WHERE owner = :b1 \
      AND object_type IN ('TABLE', 'VIEW', 'SYNONYM')";
@@ -18,6 +19,14 @@ const CONSTRAINTS: &str = "SELECT c.constraint_name, c.constraint_type, c.status
      ORDER BY c.constraint_name, k.position";
 const INDEXED: &str =
     "SELECT column_name FROM all_ind_columns WHERE table_owner = :b1 AND table_name = :b2 AND column_position = 1";
+
+/// Virtual Private Database.
+const POLICIES: &str = "SELECT policy_name, pf_owner, \"PACKAGE\", \"FUNCTION\" FROM all_policies \
+    WHERE object_owner = :b1 AND object_name = :b2 AND enable = 'YES' AND sel = 'YES'";
+
+pub(super) fn stamp(columns: &[Column]) -> String {
+    columns.iter().map(|column| format!("{} {},", column.name, column.declared)).collect()
+}
 
 impl OracleSource {
     pub(super) fn names(&self, views: bool) -> Result<Vec<String>> {
@@ -34,6 +43,16 @@ impl OracleSource {
             found = self.lookup(&format!("{OBJECTS} AND UPPER(object_name) = :b2"), &[owner, &upper])?;
         }
         pick(name, found, |row| &row[0])
+    }
+
+    pub(super) fn policies(&self, table: &Relation) -> Result<Vec<String>> {
+        let mut rows = match self.lookup(POLICIES, &[table.schema.as_deref().unwrap_or_default(), &table.name]) {
+            // A DBA may have taken the view away from everyone.
+            Err(error) if error.kind == Kind::Grant => Vec::new(),
+            rows => rows?,
+        };
+        rows.sort();
+        Ok(rows.iter().map(|row| row.join(" ")).collect())
     }
 
     pub(super) fn description(&self, name: &str) -> Result<Option<Described>> {
@@ -56,8 +75,11 @@ impl OracleSource {
         let constraints = grouped(rows.iter().map(|row| (&row[..5], row[5].clone())));
         let of = |kinds: &'static str| constraints.iter().filter(move |(about, _)| kinds.contains(&about[1]));
         let enforced = of("PU").filter(|(about, _)| about[2] == "ENABLED" && about[3] == "VALIDATED");
+        let base = Relation { schema: Some(owner.clone()), name: object[0].clone() };
         Ok(Some(Described {
             relation,
+            stamp: stamp(&columns),
+            policies: self.policies(&base)?,
             is_view: object[1] != "TABLE",
             columns,
             primary_key: of("P").next().map(|(_, columns)| columns.clone()).unwrap_or_default(),
@@ -66,9 +88,11 @@ impl OracleSource {
             foreign_keys: of("R")
                 .map(|(about, columns)| ForeignKey { columns: columns.clone(), table: about[4].clone() })
                 .collect(),
-            base: Relation { schema: Some(owner), name: object.swap_remove(0) },
+            base,
             rigor: Rigor::LooseDates,
             indexes_nulls: false,
+            heirs: Vec::new(),
+            is_transcoded: false,
         }))
     }
 }

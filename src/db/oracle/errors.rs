@@ -13,7 +13,11 @@ impl From<oracle::Error> for Error {
             ),
             (Some(1010 | 1080), _) => Error::new(Kind::Unreachable, "the connection was lost (DPI-1080)"),
             (Some(1067), _) | (_, Some(3156)) => Error::new(Kind::Timeout, "no answer within the timeout (DPI-1067)"),
-            (_, Some(1017 | 1005 | 28000 | 28001 | 28051)) => Error::new(Kind::Password, text),
+            (_, Some(1017 | 1005)) => Error::new(Kind::Password, text),
+            // To try a locked or expired account again counts against nothing.
+            (_, Some(28000 | 28001 | 28051)) => {
+                Error::new(Kind::Absent, text).then("ask a DBA to unlock the account, or to renew its password")
+            }
             (_, Some(12154)) => Error::config(text).then("check the TNS name in the URL, and TNS_ADMIN"),
             (_, Some(12261)) => Error::config(text).then("check the host, port and service in the URL"),
             (_, Some(1805)) => Error::new(Kind::Refused, text)
@@ -26,7 +30,20 @@ impl From<oracle::Error> for Error {
             // "No such table" is also what a missing grant looks like.
             (_, Some(942 | 1031 | 1045 | 41900)) => Error::new(Kind::Grant, text),
             (_, Some(1013)) => Error::cancelled(),
-            _ => Error::new(Kind::Refused, text),
+            // The statement's own faults, which quote only its names.
+            (_, Some(900..=999)) => Error::new(Kind::Refused, text),
+            (_, Some(code @ 20000..=20999)) => {
+                Error::new(Kind::Refused, format!("ORA-{code}: a function raised an error of its own"))
+            }
+            _ => Error::new(Kind::Refused, without_values(text)),
         }
+    }
+}
+
+/// Keeps the code that begins the message.
+fn without_values(message: &str) -> String {
+    match message.split_once(": ") {
+        Some((code, rest)) => format!("{code}: {}", crate::data::text::without_values(rest)),
+        None => crate::data::text::without_values(message),
     }
 }

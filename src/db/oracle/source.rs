@@ -5,12 +5,13 @@ use std::sync::Arc;
 use oracle::{Connection, Statement};
 use secrecy::ExposeSecret;
 
+use super::catalogue::stamp;
 use super::dialect::Oracle;
 use super::login;
 use super::values::{self, FETCHING, Fetched};
 use crate::config::Database;
-use crate::data::{Batch, Column, ColumnType, Moment, Sink, time};
-use crate::db::{Described, Interrupt, OpenTransaction, Pulse, Sight, Source};
+use crate::data::{Batch, Column, ColumnType, Moment, Sink, Value, time};
+use crate::db::{Described, Identity, Interrupt, OpenTransaction, Pulse, Sight, Source};
 use crate::sql::{Bind, Dialect, Expr, Relation, Select, quote};
 use crate::{Error, Kind, Result};
 
@@ -141,13 +142,37 @@ impl Source for OracleSource {
         Ok(Pulse { now, zone: None, oldest, sight: Sight::Full })
     }
 
-    fn snapshot(&mut self, open: bool) -> Result<()> {
-        // Also before one begins: a query over a database link leaves a transaction open, which would be ORA-01453.
-        self.connection.rollback()?;
-        if open {
-            self.connection.execute("SET TRANSACTION READ ONLY", &[])?;
+    fn identity(&mut self) -> Result<Identity> {
+        let mut identity = Identity { engine: "oracle".into(), ..Identity::default() };
+        // A standby has its primary's. Version 11 knows only the first.
+        for mark in ["DB_NAME", "CON_NAME", "DBID"] {
+            match self.lookup(&format!("SELECT SYS_CONTEXT('USERENV', '{mark}') FROM dual"), &[]) {
+                Err(error) if error.kind == Kind::Refused => break,
+                answer => _ = identity.marks.insert(mark.into(), answer?.concat().concat()),
+            }
         }
-        Ok(())
+        Ok(identity)
+    }
+
+    fn begin_snapshot(&mut self, tables: &[&Described]) -> Result<bool> {
+        // A query over a database link leaves a transaction open, which would be ORA-01453.
+        self.connection.rollback()?;
+        self.connection.execute("SET TRANSACTION READ ONLY", &[])?;
+        // From here on, a change of structure is ORA-01466.
+        for table in tables {
+            if stamp(&self.columns(&table.relation)?) != table.stamp || self.policies(&table.base)? != table.policies {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn end_snapshot(&mut self) -> Result<()> {
+        Ok(self.connection.rollback()?)
+    }
+
+    fn can_hold(&mut self, column: &Column, values: &[&Value]) -> Result<Vec<bool>> {
+        Ok(values.iter().map(|value| values::can_hold(column, value)).collect())
     }
 
     fn read(&mut self, select: &Select, sink: Sink) -> Result<()> {
@@ -176,7 +201,11 @@ impl Source for OracleSource {
 
     fn interrupter(&self) -> Interrupt {
         let connection = Arc::downgrade(&self.connection);
-        Arc::new(move || _ = connection.upgrade().map(|connection| connection.break_execution()))
+        Arc::new(move || {
+            // On a thread of its own, because it waits for a server that may not answer.
+            let connection = connection.clone();
+            std::thread::spawn(move || connection.upgrade().map(|connection| connection.break_execution()));
+        })
     }
 
     fn grant(&self, table: &str) -> Option<String> {

@@ -7,7 +7,7 @@ use oracle::sql_type::{InnerValue, OracleType, Timestamp};
 use oracle::{ColumnInfo, Row, RowValue, SqlValue, Statement};
 
 use crate::Result;
-use crate::data::{Batch, Cell, Column, ColumnType, Value, time};
+use crate::data::{Batch, Cell, Column, ColumnType, SourceType, Value, time};
 use crate::sql::Bind;
 
 pub fn column(info: &ColumnInfo) -> Column {
@@ -23,7 +23,37 @@ pub fn column(info: &ColumnInfo) -> Column {
         Boolean => ColumnType::Boolean,
         _ => ColumnType::Text,
     };
-    Column { name: info.name().into(), kind, not_null: !info.nullable(), declared: info.oracle_type().to_string() }
+    let declared = info.oracle_type().to_string();
+    let (size, scale) = match *info.oracle_type() {
+        Number(digits @ 1.., scale) if scale != -127 => {
+            (Some(i32::from(digits) - i32::from(scale)), Some(scale.into()))
+        }
+        BinaryFloat => (Some(6), None),
+        Date => (None, Some(0)),
+        Timestamp(digits) | TimestampTZ(digits) | TimestampLTZ(digits) => (None, Some(digits.into())),
+        // Oracle shortens no column whose values would not fit, and the client's sizes vary with its character set.
+        _ => (None, None),
+    };
+    // These are padded, or spelt, by their size.
+    let is_sized = matches!(info.oracle_type(), Char(_) | NChar(_) | BinaryFloat | BinaryDouble);
+    let representation = if is_sized { declared.clone() } else { String::new() };
+    let source_type = SourceType { size, scale, representation, ..SourceType::new(&declared, kind.clone()) };
+    Column {
+        not_null: !info.nullable(),
+        declared,
+        source_type: Some(source_type.into()),
+        ..Column::new(info.name(), kind)
+    }
+}
+
+/// Whether [`bind`] can give the value the column's type.
+pub fn can_hold(column: &Column, value: &Value) -> bool {
+    match &column.kind {
+        _ if value.is_null() => true,
+        ColumnType::Integer | ColumnType::Decimal => value.cell().number().is_some(),
+        ColumnType::Bytes => matches!(value, Value::Bytes { .. }),
+        _ => true,
+    }
 }
 
 /// Roughly the bytes that the client sets aside for one value of the column.

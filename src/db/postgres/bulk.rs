@@ -17,8 +17,18 @@ use crate::{Error, Result};
 const WORTH_BINARY: usize = 2000;
 
 impl Link {
+    /// Begins a transaction with `begin`, and locks all that the query touches. `COPY` takes its snapshot before its
+    /// locks, and to that snapshot a table that was rewritten or truncated in between looks empty.
+    pub fn lock_for(&self, begin: &str, select: &Select) -> Result<()> {
+        self.query_between([begin, ""], &format!("EXPLAIN {}", select.render(&INLINE).text), &[]).map(drop)
+    }
+
     pub fn read(&self, select: &Select, sink: Sink) -> Result<()> {
-        let (sql, kinds) = (format!("COPY ({}) TO STDOUT", select.render(&INLINE).text), select.kinds());
+        let mut sql = format!("COPY ({}) TO STDOUT", select.render(&INLINE).text);
+        if self.transcoder.is_some() {
+            sql += &format!(" (ENCODING '{}')", self.encoding);
+        }
+        let (kinds, mut transcoded) = (select.kinds(), Vec::new());
         // Unconstrained, or tokio would make the fast path below give way every 128 rows.
         self.call(tokio::task::unconstrained(async {
             let mut lines = pin!(within(self.timeout, self.client.copy_out(&sql)).await?);
@@ -30,7 +40,13 @@ impl Link {
                     None => within(self.timeout, lines.next().map(Option::transpose)).await?,
                 };
                 let Some(line) = line else { return Ok(batch.offer(true, sink)?) };
-                copy::decode(&line, &kinds, &mut batch)?;
+                match &self.transcoder {
+                    Some(transcoder) if !line.is_ascii() => {
+                        transcoder.to_utf8(&line, &mut transcoded);
+                        copy::decode(&transcoded, &kinds, &mut batch)?;
+                    }
+                    _ => copy::decode(&line, &kinds, &mut batch)?,
+                }
                 batch.offer(false, sink)?;
             }
         }))

@@ -1,47 +1,65 @@
 //! A blocking PostgreSQL connection with a timeout on every call.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::join_all;
-use secrecy::ExposeSecret;
 use tokio::runtime::Runtime;
-use tokio_postgres::Client;
-use tokio_postgres::config::SslMode as Wire;
+use tokio::sync::Notify;
+use tokio_postgres::{Client, Row};
+use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::tls;
+use super::encoding::Transcoder;
 use super::values::{decode, typed};
-use crate::config::{Database, PostgresAddress, SslMode};
 use crate::data::Value;
 use crate::db::Interrupt;
 use crate::{Error, Kind, Result};
 
-/// Text output depends on these, so they are pinned.
-const SETTINGS: &str = "SET DateStyle = 'ISO, YMD'; SET IntervalStyle = postgres; SET TimeZone = UTC; \
-     SET extra_float_digits = 3; SET bytea_output = hex; SET standard_conforming_strings = on; \
-     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3";
-/// Settings that a server may refuse.
-const OPTIONAL: [&str; 3] = [
-    // From version 11.
-    "SET jit = off",
-    // Frees a killed client's locks at once. From version 14, and not on Windows.
-    "SET client_connection_check_interval = 100",
-    // Not in a session that a pooler has lent before.
-    "SET temp_buffers = '64MB'",
+/// Text output depends on the first four. The time zone and the order of a date's fields are left alone, as users' SQL
+/// depends on those.
+const SETTINGS: [&str; 7] = [
+    "DateStyle = ISO",
+    "IntervalStyle = postgres",
+    "extra_float_digits = 3",
+    "bytea_output = hex",
+    "tcp_keepalives_idle = 30",
+    "tcp_keepalives_interval = 10",
+    "tcp_keepalives_count = 3",
 ];
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// Settings that a server may refuse.
+pub(super) const OPTIONAL_SETTINGS: [&str; 2] = [
+    // From version 11.
+    "jit = off",
+    // Frees a killed client's locks at once. From version 14, and not on Windows.
+    "client_connection_check_interval = 100",
+];
+
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a server has to break off a call, before the connection is given up.
+const CANCEL_PATIENCE: Duration = Duration::from_millis(1500);
 
 pub struct Link {
     pub(super) client: Client,
     runtime: Runtime,
     pub(super) timeout: Duration,
-    interrupt: Interrupt,
-    /// The server's own time zone, from before it was pinned.
-    pub zone: String,
+    tls: MakeRustlsConnect,
+    calls: Arc<Calls>,
+    /// The server's name for its encoding.
+    pub encoding: String,
+    pub transcoder: Option<Transcoder>,
 }
 
-fn runtime() -> std::io::Result<Runtime> {
+/// What an interrupt needs to give up a call that the server does not end.
+#[derive(Default)]
+struct Calls {
+    ended: AtomicU64,
+    give_up: Notify,
+    was_given_up: AtomicBool,
+}
+
+pub(super) fn runtime() -> std::io::Result<Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
@@ -58,7 +76,7 @@ impl From<Error> for Lapse {
 }
 
 impl Lapse {
-    fn error(self, if_silent: Kind) -> Error {
+    pub(super) fn error(self, if_silent: Kind) -> Error {
         match self {
             Self::Failed(error) => error,
             Self::Silence(timeout) => Error::new(if_silent, format!("no answer within {}s", timeout.as_secs())),
@@ -75,70 +93,53 @@ pub(super) async fn within<T>(
 }
 
 impl Link {
-    /// `settings` are the statements that this kind of session adds to the usual ones.
-    pub fn open(address: &PostgresAddress, database: &Database, application: &str, settings: &str) -> Result<Self> {
-        let (mode, tls) = tls::prepare(address)?;
-        let mut config = tokio_postgres::Config::new();
-        config.host(&address.host).port(address.port).user(&address.user).dbname(&address.database);
-        config.application_name(application).keepalives_idle(Duration::from_secs(30));
-        config.keepalives_interval(Duration::from_secs(10)).keepalives_retries(3);
-        if let Some(password) = database.password.read()?.or_else(|| std::env::var("PGPASSWORD").ok().map(Into::into)) {
-            config.password(password.expose_secret());
-        }
-        let runtime = runtime()?;
-        let patience = address.connect_timeout.unwrap_or(CONNECT_TIMEOUT.min(database.timeout));
-        let mut connect = |wire| {
-            let connecting = within(patience, config.ssl_mode(wire).connect(tls.clone()));
-            runtime.block_on(connecting).map_err(|lapse| lapse.error(Kind::Unreachable))
-        };
-        // The other way is tried only after a refusal that no password was part of.
-        let other_way_may_do = |error: &Error| error.message.contains("pg_hba.conf") || error.message.contains("TLS");
-        let (client, connection) = match mode {
-            SslMode::Disable => connect(Wire::Disable),
-            SslMode::Allow | SslMode::Prefer => {
-                let [first, second] =
-                    if mode == SslMode::Allow { [Wire::Disable, Wire::Require] } else { [Wire::Prefer, Wire::Disable] };
-                connect(first).or_else(|error| {
-                    if other_way_may_do(&error) { connect(second).map_err(|_| error) } else { Err(error) }
-                })
-            }
-            _ => connect(Wire::Require),
-        }
-        .map_err(|error| error.about(database.label()))?;
+    pub fn new(client: Client, runtime: Runtime, tls: MakeRustlsConnect, encoding: String, timeout: Duration) -> Self {
+        Self { client, runtime, timeout, tls, calls: Arc::default(), transcoder: Transcoder::of(&encoding), encoding }
+    }
 
-        let zone = connection.parameter("TimeZone").unwrap_or("UTC").to_owned();
+    /// What every session needs, each to follow `SET`.
+    pub fn settings(&self) -> Vec<&'static str> {
         // Such a server checks nothing on the way in, and would refuse to send as UTF-8 what is not.
-        let unchecked = connection.parameter("server_encoding") == Some("SQL_ASCII");
-        runtime.spawn(connection);
-        let token = client.cancel_token();
-        let interrupt: Interrupt = Arc::new(move || {
-            let (token, tls) = (token.clone(), tls.clone());
-            std::thread::spawn(move || {
-                self::runtime().map(|own| own.block_on(within(CONNECT_TIMEOUT, token.cancel_query(tls))))
-            });
-        });
-        let link = Self { client, runtime, timeout: database.timeout, interrupt, zone };
-        let encoding = if unchecked { "SET client_encoding = SQL_ASCII" } else { "" };
-        let scripts = [&format!("{SETTINGS}; {settings}; {encoding}"), OPTIONAL[0], OPTIONAL[1], OPTIONAL[2]];
-        // All in one round trip, and each in a transaction of its own.
-        let answers = join_all(scripts.map(|script| link.client.batch_execute(script)));
-        link.call(within(link.timeout, answers.map(|mut answers| answers.swap_remove(0))))?;
-        Ok(link)
+        let unchecked = (self.encoding == "SQL_ASCII").then_some("client_encoding = SQL_ASCII");
+        SETTINGS.into_iter().chain(unchecked).collect()
     }
 
     pub(super) fn call<T>(&self, call: impl Future<Output = Result<T, Lapse>>) -> Result<T> {
-        self.runtime.block_on(call).map_err(|lapse| {
+        let given_up =
+            || Error::new(Kind::Unreachable, "the server did not break off its statement when it was asked to");
+        if self.calls.was_given_up.load(Ordering::SeqCst) {
+            return Err(given_up());
+        }
+        let outcome = self.runtime.block_on(async {
+            tokio::select! {
+                outcome = call => outcome,
+                () = self.calls.give_up.notified() => {
+                    self.calls.was_given_up.store(true, Ordering::SeqCst);
+                    Err(given_up().into())
+                }
+            }
+        });
+        let outcome = outcome.map_err(|lapse| {
             // A server that is merely slow must not go on with a query that nobody waits for.
             if let Lapse::Silence(_) = lapse {
-                (self.interrupt)();
+                self.cancel_statement();
             }
             lapse.error(Kind::Timeout)
-        })
+        });
+        self.calls.ended.fetch_add(1, Ordering::SeqCst);
+        outcome
     }
 
     /// Like [`Link::script`], for as long as it takes. Keepalives still notice a server that is gone.
     pub fn long_script(&self, sql: &str) -> Result<()> {
-        Ok(self.runtime.block_on(self.client.batch_execute(sql))?)
+        self.call(async { Ok(self.client.batch_execute(sql).await.map_err(Error::from)?) })
+    }
+
+    /// Runs scripts in one round trip, each in a transaction of its own, and gives each one's outcome.
+    pub fn scripts(&self, scripts: &[String]) -> Result<Vec<Result<()>>> {
+        let answers = join_all(scripts.iter().map(|script| self.client.batch_execute(script)));
+        let answers = self.call(within(self.timeout, async { Ok(answers.await) }))?;
+        Ok(answers.into_iter().map(|answer| Ok(answer?)).collect())
     }
 
     /// Runs statements that take no parameters.
@@ -152,7 +153,29 @@ impl Link {
 
     pub fn query(&self, sql: &str, parameters: &[Value]) -> Result<Vec<Vec<Value>>> {
         let rows = self.call(within(self.timeout, self.client.query_typed(sql, &typed(parameters))))?;
-        rows.iter().map(|row| (0..row.len()).map(|index| Ok(decode(row, index)?)).collect()).collect()
+        values(&rows)
+    }
+
+    /// A query between two scripts, all in one round trip. The second script runs even if the query fails.
+    pub fn query_between(
+        &self,
+        [before, after]: [&str; 2],
+        sql: &str,
+        parameters: &[Value],
+    ) -> Result<Vec<Vec<Value>>> {
+        let parameters = typed(parameters);
+        let script =
+            async |script: &str| if script.is_empty() { Ok(()) } else { self.client.batch_execute(script).await };
+        values(&self.call(within(self.timeout, async {
+            let query = self.client.query_typed(sql, &parameters);
+            let (began, rows, ended) = futures_util::future::join3(script(before), query, script(after)).await;
+            began.and(rows).and_then(|rows| ended.map(|()| rows))
+        }))?)
+    }
+
+    /// The answer of a query that gives one boolean.
+    pub fn holds(&self, sql: &str, parameters: &[Value]) -> Result<bool> {
+        Ok(self.query(sql, parameters)?.concat() == [Value::Int(1)])
     }
 
     /// The first column of a query, as text.
@@ -160,7 +183,35 @@ impl Link {
         Ok(self.query(sql, parameters)?.iter().map(|row| row[0].string()).collect())
     }
 
-    pub fn interrupter(&self) -> Interrupt {
-        self.interrupt.clone()
+    fn canceller(&self) -> impl Fn() + Send + Sync + use<> {
+        let (token, tls) = (self.client.cancel_token(), self.tls.clone());
+        move || {
+            let (token, tls) = (token.clone(), tls.clone());
+            std::thread::spawn(move || {
+                runtime().map(|own| own.block_on(within(CONNECT_TIMEOUT, token.cancel_query(tls))))
+            });
+        }
     }
+
+    fn cancel_statement(&self) {
+        self.canceller()();
+    }
+
+    pub fn interrupter(&self) -> Interrupt {
+        let (cancel, calls) = (self.canceller(), self.calls.clone());
+        Arc::new(move || {
+            let (calls, ended) = (calls.clone(), calls.ended.load(Ordering::SeqCst));
+            cancel();
+            std::thread::spawn(move || {
+                std::thread::sleep(CANCEL_PATIENCE);
+                if calls.ended.load(Ordering::SeqCst) == ended {
+                    calls.give_up.notify_waiters();
+                }
+            });
+        })
+    }
+}
+
+fn values(rows: &[Row]) -> Result<Vec<Vec<Value>>> {
+    rows.iter().map(|row| (0..row.len()).map(|index| Ok(decode(row, index)?)).collect()).collect()
 }

@@ -1,11 +1,17 @@
 //! `COPY`'s text format, to and from batches.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use chrono::{Datelike, Timelike};
+use regex::bytes::{Captures, Regex};
+
 use crate::data::{Batch, Cell, Column, ColumnType, time};
 use crate::{Error, Kind, Result};
 
 /// Adds one row, which is what the server sends in each message.
 pub fn decode(line: &[u8], kinds: &[ColumnType], batch: &mut Batch) -> Result<()> {
-    let garbled = || Error::new(Kind::Structure, "a column changed its type while it was being read").then("try again");
+    let garbled = || Error::new(Kind::Busy, "a column changed its type while it was being read");
     let line = line.strip_suffix(b"\n").unwrap_or(line);
     let has_escapes = memchr::memchr(b'\\', line).is_some();
     let (mut ends, mut start) = (memchr::memchr_iter(b'\t', line).chain([line.len()]), 0);
@@ -30,11 +36,47 @@ pub fn decode(line: &[u8], kinds: &[ColumnType], batch: &mut Batch) -> Result<()
                 text.extend_from_slice(&field[..field.len() - 3]);
                 text.extend_from_slice(time::UTC_SUFFIX.as_bytes());
             }),
+            ColumnType::TimestampTz => batch.push_text(|text| write_in_utc(field, time::UTC_SUFFIX, text)),
+            ColumnType::Native(name) if name.starts_with("tstz") || name == "timestamp with time zone[]" => {
+                let mut spelt = Vec::new();
+                unescape(field, &mut spelt);
+                batch.push(Cell::Text(&all_in_utc(&spelt)));
+            }
             _ if has_escapes => batch.push_text(|text| unescape(field, text)),
             _ => batch.push(Cell::Text(field)),
         }
     }
     Ok(())
+}
+
+/// Writes a point in time, which the server spelt in its own zone, as it would spell it in UTC.
+fn write_in_utc(field: &[u8], suffix: &str, out: &mut Vec<u8>) {
+    if let Some(utc) = time::parse(field) {
+        let date = [utc.year() as u32, utc.month(), utc.day()];
+        time::write_canonical(out, date, [utc.hour(), utc.minute(), utc.second()], utc.nanosecond());
+        return out.extend_from_slice(suffix.as_bytes());
+    }
+    let (stamp, era) = field.strip_suffix(b" BC").map_or((field, ""), |stamp| (stamp, " BC"));
+    let remote = time::split_offset(stamp).and_then(|(wall, offset)| {
+        time::shift_any_year(&format!("{}{era}", String::from_utf8_lossy(wall)), |wall| wall - offset)
+    });
+    match remote {
+        Some([day, clock, era]) if era.is_empty() => out.extend(format!("{day} {clock}{suffix}").bytes()),
+        Some([day, clock, era]) => out.extend(format!("{day} {clock}+00{era}").bytes()),
+        // Infinity.
+        None => out.extend_from_slice(field),
+    }
+}
+
+/// The same for each point in time in an array or a range.
+fn all_in_utc(spelt: &[u8]) -> Cow<'_, [u8]> {
+    static STAMP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[0-9-]{10,} [0-9:.]+[+-][0-9:]+( BC)?").expect("the pattern is valid"));
+    STAMP.replace_all(spelt, |found: &Captures| {
+        let mut utc = Vec::new();
+        write_in_utc(&found[0], "+00", &mut utc);
+        utc
+    })
 }
 
 fn unescape(mut field: &[u8], text: &mut Vec<u8>) {

@@ -18,6 +18,16 @@ pub const BOUND: Postgres = Postgres { inline: false };
 /// For `COPY`, which takes no parameters.
 pub const INLINE: Postgres = Postgres { inline: true };
 
+/// Bytes that are not UTF-8 go back as the server's own encoding has them.
+pub fn literal(value: &Value) -> String {
+    let Value::Garbled { garbled } = value else { return escape_literal(&value.string().replace('\0', "\u{fffd}")) };
+    let spell = |chunk: std::str::Utf8Chunk| {
+        let valid = chunk.valid().replace('\\', "\\\\").replace('\'', "''").replace('\0', "\u{fffd}");
+        chunk.invalid().iter().fold(valid, |spelt, byte| format!("{spelt}\\x{byte:02x}"))
+    };
+    format!("E'{}'", garbled.utf8_chunks().map(spell).collect::<String>())
+}
+
 impl Dialect for Postgres {
     fn value(&self, sql: &mut Sql, column: &Column, value: Value) {
         // Untyped text takes the column's own type, and so its index. A bound may lie outside a narrow integer's range.
@@ -27,11 +37,18 @@ impl Dialect for Postgres {
             _ => "",
         };
         if self.inline {
-            sql.push(&escape_literal(&value.string().replace('\0', "\u{fffd}")));
+            sql.push(&literal(&value));
         } else {
             sql.bind("$", column, value.string().into());
         }
         sql.push(cast);
+    }
+
+    fn compares_as_text(&self, one: &Column, other: &Column) -> bool {
+        let family = |column: &Column| column.source_type.as_ref().map(|declared| declared.family.clone());
+        let are_both = |is: fn(&ColumnType) -> bool| is(&one.kind) && is(&other.kind);
+        let are_alike = self.type_name(&one.kind) == self.type_name(&other.kind) && family(one) == family(other);
+        !(are_alike || are_both(ColumnType::is_number) || are_both(ColumnType::is_time))
     }
 
     fn output(&self, name: String, column: &Column) -> String {
@@ -89,7 +106,10 @@ impl Storage for Postgres {
                 Some(wall) if *kind == Date && wall != time::midnight(wall.date()) => {
                     "has a time, and its column holds days"
                 }
-                Some(wall) if wall.nanosecond() % 1000 != 0 => "is finer than a microsecond",
+                // Elsewhere the server rounds it. Two keys could become one.
+                Some(wall) if is_key && wall.nanosecond() % 1000 != 0 => {
+                    "is finer than a microsecond, and is part of the key"
+                }
                 Some(_) => return Fit::Keep,
             },
             (Date | Timestamp | TimestampTz, _) => "is not a date",
@@ -100,6 +120,28 @@ impl Storage for Postgres {
             (Text | Any | Native(_), _) => "is binary, and its column holds text",
         };
         Fit::Refuse(refusal)
+    }
+
+    fn interim_type(&self, old: &ColumnType, new: &ColumnType) -> ColumnType {
+        // Where it can, the column stays a number or a time, so that users' views on it stand.
+        match (old, new) {
+            _ if old.is_number() && new.is_number() => ColumnType::Decimal,
+            (ColumnType::Timestamp | ColumnType::TimestampTz, ColumnType::Date) => old.clone(),
+            _ => ColumnType::Text,
+        }
+    }
+
+    fn reserved_columns(&self) -> &'static [&'static str] {
+        &["tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"]
+    }
+
+    fn most_columns(&self) -> usize {
+        // The server takes 1,600, and the comparison adds four of its own.
+        1596
+    }
+
+    fn unique_text(&self, column: &str) -> String {
+        format!("EXCLUDE USING hash ({column} WITH =)")
     }
 
     fn longest_key(&self) -> Option<usize> {
@@ -125,7 +167,13 @@ impl Storage for Postgres {
 
     fn key_text(&self, prefix: &str, key: &[Column]) -> String {
         // All as text, so that a key reads the same after its type is widened.
-        let part = |column: &Column| format!("{prefix}{}::text", quote(&column.name));
+        let part = |column: &Column| match (&column.kind, format!("{prefix}{}", quote(&column.name))) {
+            // As in UTC, also in a query that runs in the user's zone.
+            (ColumnType::TimestampTz, name) => {
+                format!(r"regexp_replace(({name} AT TIME ZONE 'UTC')::text, '(:[0-9.]+)( BC)?$', E'\\1+00\\2')")
+            }
+            (_, name) => format!("{name}::text"),
+        };
         format!("json_build_array({})::text", key.iter().map(part).collect::<Vec<_>>().join(", "))
     }
 

@@ -2,17 +2,23 @@
 
 mod binary;
 mod bulk;
+mod catalogue;
 mod connection;
 mod copy;
 mod dialect;
+mod encoding;
 mod errors;
+mod exclusive;
 mod key;
+mod login;
 mod reshape;
+mod scrub;
 mod source;
 mod store;
 mod tls;
 mod values;
 
+pub use dialect::BOUND;
 pub use source::PostgresSource;
 pub use store::PostgresStore;
 pub use tls::provider as tls_provider;

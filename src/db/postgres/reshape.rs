@@ -1,89 +1,136 @@
 //! Changes to a PostgreSQL table's columns that leave users' views and grants standing.
 
+use std::time::Duration;
+
+use postgres_protocol::escape::escape_literal;
+
 use super::connection::Link;
 use super::dialect::BOUND;
-use crate::data::Value;
-use crate::db::{Shape, Storage};
+use super::exclusive::Change;
+use super::key;
+use crate::data::{ColumnType, Value, Zone};
+use crate::db::{Conversion, Reshape, Shape, Storage};
 use crate::sql::{names, quote};
-use crate::{Error, Kind, Result};
+use crate::{Kind, Result};
 
-/// For each view that rests on the table, deepest last: how to drop it, and how to make it again as it is.
-const VIEWS: &str = "WITH RECURSIVE resting (oid, depth) AS (SELECT $1::regclass::oid, 0 \
-       UNION SELECT ev_class, depth + 1 FROM resting JOIN pg_depend ON refobjid = resting.oid \
-         JOIN pg_rewrite r ON r.oid = objid AND classid = 'pg_rewrite'::regclass AND ev_class <> resting.oid) \
-     SELECT format('DROP %s %s', kind, name), concat_ws('; ', \
-       format('CREATE %s %s %s AS %s', kind, name, 'WITH (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(c.oid)), \
-       (SELECT string_agg(pg_get_indexdef(indexrelid), '; ') FROM pg_index WHERE indrelid = c.oid), \
-       format('COMMENT ON %s %s IS %L', kind, name, obj_description(c.oid, 'pg_class')), \
-       (SELECT string_agg(format('GRANT %s %s ON %s TO %s %s', privilege_type, columns, name, \
-           CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, CASE WHEN is_grantable THEN 'WITH GRANT OPTION' END), '; ') \
-         FROM (SELECT NULL, relacl UNION ALL SELECT format('(%I)', attname), attacl FROM pg_attribute WHERE attrelid = c.oid) \
-           lists (columns, list), aclexplode(list) WHERE grantee <> relowner), \
-       format('ALTER %s %s OWNER TO %s', kind, name, relowner::regrole)) \
-     FROM (SELECT oid, max(depth) AS depth FROM resting WHERE depth > 0 GROUP BY oid) v JOIN pg_class c USING (oid), \
-       LATERAL (SELECT c.oid::regclass::text AS name, CASE relkind WHEN 'm' THEN 'MATERIALIZED VIEW' ELSE 'VIEW' END AS kind) named \
-     ORDER BY depth";
+pub const COLUMNS: &str = "SELECT quote_ident(attname), format_type(atttypid, atttypmod) FROM pg_attribute \
+    WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
 
-const COLUMNS: &str = "SELECT quote_ident(attname), format_type(atttypid, atttypmod) FROM pg_attribute \
-     WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum";
+const PATIENCE: Duration = Duration::from_secs(30);
 
-/// PostgreSQL alters no column that a view reads, so the views step aside within the transaction.
-fn alter(link: &Link, table: &str, changes: &[String]) -> Result<()> {
-    if changes.is_empty() {
-        return Ok(());
+/// A value of the type `from` as one of the type `to`.
+fn converted(value: &str, from: &ColumnType, to: &ColumnType, zone: &Zone) -> String {
+    use ColumnType::*;
+    let name = BOUND.type_name(to);
+    match (from, to) {
+        (Date, TimestampTz) => format!("({value}::timestamp AT TIME ZONE {})", escape_literal(zone.name())),
+        (Timestamp, TimestampTz) | (TimestampTz, Timestamp | Date) => {
+            format!("({value} AT TIME ZONE {})::{name}", escape_literal(zone.name()))
+        }
+        // Zeros that end a fraction are no obstacle, and any other fraction is an error.
+        (Decimal, Integer) => format!("regexp_replace({value}::text, '[.]0*$', '')::{name}"),
+        (Boolean, Integer) => format!("{value}::integer::{name}"),
+        _ => format!("{value}::text::{name}"),
     }
-    let views = link.query(VIEWS, &[table.into()])?;
-    let in_the_way = |error: Error| match error.kind {
-        kind if kind.is_passing() => error,
-        _ => Error::new(
-            Kind::Structure,
-            format!("a view on {table} stands in the way of its new columns: {}", error.message),
-        )
-        .then("have its owner change or drop the view, then try again"),
-    };
-    views.iter().rev().try_for_each(|view| link.script(&view[0].string())).map_err(in_the_way)?;
-    link.script(&format!("ALTER TABLE {table} {}", changes.join(", ")))?;
-    views.iter().try_for_each(|view| link.script(&view[1].string())).map_err(in_the_way)
 }
 
-pub fn table(link: &Link, table: &str, from: &Shape, to: &Shape) -> Result<()> {
-    let (table, mut changes) = (quote(table), Vec::new());
-    let key_names = |shape: &Shape| names("", &shape.primary_key);
-    let rekeyed = key_names(from) != key_names(to);
-    if rekeyed {
-        super::key::remove(link, &table)?;
+pub fn can_convert(link: &Link, table: &str, conversion: &Conversion) -> Result<bool> {
+    let Conversion { column, to, zone, .. } = conversion;
+    let (old, from) = (quote(&column.name), &column.kind);
+    let new = converted(&old, from, to, zone);
+    let mut conditions = vec![format!("count({new}) = count({old})")];
+    if conversion.is_key {
+        conditions.push(format!("count(DISTINCT {new}) = count(DISTINCT {old})"));
     }
-    for old in &from.columns {
+    // Between two of the server's own types, such as json and jsonb, only the spelling changes.
+    if conversion.is_final && !matches!((from, to), (ColumnType::Native(_), ColumnType::Native(_))) {
+        let [old, back] = [old, converted(&new, to, from, zone)].map(|value| BOUND.comparable(value, from));
+        conditions.push(format!("bool_and({old} = {back}) IS NOT false"));
+    }
+    match link.holds(&format!("SELECT {} FROM {}", conditions.join(" AND "), quote(table)), &[]) {
+        Err(error) if error.kind == Kind::Data => Ok(false),
+        answer => answer,
+    }
+}
+
+pub fn table(link: &Link, table: &str, change: &Reshape) -> Result<()> {
+    let table = &quote(table);
+    let (mut alterations, mut is_retyped) = (Vec::new(), false);
+    for (old, new) in change.kept() {
         let name = quote(&old.name);
-        match to.columns.iter().find(|new| new.name == old.name).map(|new| BOUND.type_name(&new.kind)) {
-            None => changes.push(format!("DROP COLUMN {name}")),
-            Some(kind) if kind == BOUND.type_name(&old.kind) => {}
-            Some("bigint") => changes.push(format!("ALTER {name} TYPE bigint USING {name}::integer")),
-            Some(kind) => changes.push(format!("ALTER {name} TYPE {kind} USING {name}::text::{kind}")),
+        let Some(new) = new else {
+            alterations.push(format!("DROP COLUMN {name}"));
+            continue;
+        };
+        let kind = BOUND.type_name(&new.kind);
+        if kind != BOUND.type_name(&old.kind) {
+            alterations.push(format!(
+                "ALTER {name} TYPE {kind} USING {}",
+                converted(&name, &old.kind, &new.kind, change.zone)
+            ));
+            is_retyped = true;
         }
-        if rekeyed && from.primary_key.contains(old) && to.columns.iter().any(|new| new.name == old.name) {
-            changes.push(format!("ALTER {name} DROP NOT NULL"));
+        if change.is_rekeyed() && change.from.primary_key.contains(old) {
+            alterations.push(format!("ALTER {name} DROP NOT NULL"));
         }
     }
-    alter(link, &table, &changes)?;
-    if rekeyed && !to.primary_key.is_empty() {
-        link.script(&format!("ALTER TABLE {table} ADD PRIMARY KEY ({})", key_names(to)))?;
+    let disturbs_views = !alterations.is_empty() || change.is_rekeyed();
+    alterations.extend(change.added().chunks(1).map(|new| format!("ADD COLUMN {}", Shape::declarations(&BOUND, new))));
+
+    let apply = |table: &str| {
+        if change.is_rekeyed() {
+            key::remove(link, table)?;
+        }
+        if !alterations.is_empty() {
+            link.long_script(&format!("ALTER TABLE {table} {}", alterations.join(", ")))?;
+        }
+        link.long_script(&change.mask_script(table))?;
+        if change.is_rekeyed() && !change.to.primary_key.is_empty() {
+            link.long_script(&format!("ALTER TABLE {table} ADD PRIMARY KEY ({})", names("", &change.to.primary_key)))?;
+        }
+        Ok(())
+    };
+    let exclusive = Change { link, table, patience: PATIENCE, renames: &change.rename_script(table) };
+    let needs_lock = disturbs_views || !alterations.is_empty() || !change.renamed.is_empty();
+    let writes_rows = is_retyped || change.is_rekeyed() || !change.masked.is_empty();
+    if !needs_lock {
+        apply(table)
+    } else if writes_rows && exclusive.wants_copy(table)? {
+        exclusive.in_copy(|copy| {
+            link.long_script(&format!("INSERT INTO {copy} SELECT * FROM {table}; {}", change.rename_script(copy)))?;
+            apply(copy)
+        })
+    } else if disturbs_views {
+        exclusive.in_place(|| apply(table))
+    } else {
+        exclusive.lock().and_then(|()| apply(table))
     }
-    Ok(())
 }
 
 /// Gives `table` the columns and rows of `built`. Readers see the old rows until the transaction commits.
 pub fn refill(link: &Link, built: &str, table: &str) -> Result<()> {
-    let table = quote(table);
-    let (old, new) = (link.query(COLUMNS, &[Value::from(&table)])?, link.query(COLUMNS, &[built.into()])?);
-    link.script(&format!("DELETE FROM {table}"))?;
+    let table = &quote(table);
+    let (old, new) = (link.query(COLUMNS, &[Value::from(table)])?, link.query(COLUMNS, &[built.into()])?);
     let named = |columns: &[Vec<Value>], column: &[Value]| columns.iter().any(|other| other[0] == column[0]);
     let dropped = old.iter().filter(|column| !named(&new, column)).map(|column| format!("DROP COLUMN {}", column[0]));
     let changed = new.iter().filter(|column| !old.contains(column)).map(|column| match named(&old, column) {
         true => format!("ALTER {} TYPE {} USING NULL", column[0], column[1]),
         false => format!("ADD COLUMN {} {}", column[0], column[1]),
     });
-    alter(link, &table, &dropped.chain(changed).collect::<Vec<_>>())?;
+    let alterations = dropped.chain(changed).collect::<Vec<_>>().join(", ");
     let columns = new.iter().map(|column| column[0].string()).collect::<Vec<_>>().join(", ");
-    link.script(&format!("INSERT INTO {table} ({columns}) SELECT {columns} FROM {built}"))
+    let fill = |table: &str| {
+        let alter = if alterations.is_empty() { String::new() } else { format!("ALTER TABLE {table} {alterations};") };
+        link.script(&format!(
+            "DELETE FROM {table}; {alter} INSERT INTO {table} ({columns}) SELECT {columns} FROM {built}"
+        ))
+    };
+    let exclusive = Change { link, table, patience: PATIENCE, renames: "" };
+    if alterations.is_empty() {
+        fill(table)
+    } else if exclusive.wants_copy(built)? || exclusive.wants_copy(table)? {
+        exclusive.in_copy(fill)
+    } else {
+        exclusive.in_place(|| fill(table))
+    }
 }

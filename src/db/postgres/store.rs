@@ -1,17 +1,40 @@
 //! A PostgreSQL schema as the warehouse. Its locks are advisory locks on the connection that commits.
 
-use super::connection::Link;
+use std::time::Duration;
+
+use postgres_protocol::escape::escape_literal;
+
+use super::connection::{Link, OPTIONAL_SETTINGS};
 use super::dialect::BOUND;
-use super::{key, reshape};
+use super::{key, login, reshape, scrub};
 use crate::config::{Database, PostgresAddress};
 use crate::data::{Column, Sink, Value};
-use crate::db::{Access, Existing, Feed, Interrupt, OWNER_MARK, Presence, Shape, Storage, Store, digest};
+use crate::db::{Access, Conversion, Existing, Feed, Interrupt, OWNER_MARK, Presence, Reshape, Storage, Store, digest};
 use crate::sql::{Select, quote};
 use crate::{Error, Kind, Result};
 
-/// A lock that waits gives way after a while, so that dashboards do not queue behind it.
-const SETTINGS: &str = "SET work_mem = '64MB'; SET random_page_cost = 1.1; \
-     SET client_min_messages = error; SET lock_timeout = '60s'; SET default_transaction_isolation = 'read committed'";
+const APPLICATION: &str = "highwater warehouse";
+
+const SETTINGS: [&str; 8] = [
+    "TimeZone = UTC",
+    "DateStyle = 'ISO, YMD'",
+    "standard_conforming_strings = on",
+    "work_mem = '64MB'",
+    "random_page_cost = 1.1",
+    "client_min_messages = error",
+    "lock_timeout = '60s'",
+    "default_transaction_isolation = 'read committed'",
+];
+
+/// Not in a session that a pooler has lent before.
+const TEMP_BUFFERS: &str = "temp_buffers = '64MB'";
+
+/// Begins a transaction in which SQL means what it means to the database's own client.
+const BEGIN_AS_USER: &str = "BEGIN; SET LOCAL TimeZone TO DEFAULT; SET LOCAL DateStyle TO DEFAULT; \
+    SET LOCAL standard_conforming_strings TO DEFAULT;";
+/// The same for how values turn into text, where none is sent here.
+const SPELL_AS_USER: &str =
+    "SET LOCAL IntervalStyle TO DEFAULT; SET LOCAL extra_float_digits TO DEFAULT; SET LOCAL bytea_output TO DEFAULT;";
 
 pub struct PostgresStore {
     link: Link,
@@ -21,17 +44,30 @@ pub struct PostgresStore {
 impl PostgresStore {
     pub fn open(address: &PostgresAddress, database: &Database, access: Access) -> Result<Self> {
         let open = || {
-            let link = Link::open(address, database, "highwater warehouse", SETTINGS)?;
-            let sql = "SELECT s, current_setting('server_encoding'), EXISTS (SELECT FROM pg_namespace WHERE nspname = s), \
-                       set_config('search_path', quote_ident(s) || ', public', false) \
-                       FROM coalesce($1::text, current_schema()::text, 'public') s";
+            let link = login::connect(address, database, APPLICATION)?;
+            let sql = "SELECT s, EXISTS (SELECT FROM pg_namespace WHERE nspname = s), \
+                array_to_string(ARRAY(SELECT quote_ident(name) FROM unnest(s || current_schemas(false)::text[] || 'public'::text) name), ', '), \
+                inet_server_port() FROM coalesce($1::text, current_schema()::text, 'public') s";
             let row = link.query(sql, &[database.schema.clone().into()])?.concat();
-            let (schema, encoding) = (row[0].string(), row[1].string());
+            let (schema, has_schema, encoding) = (row[0].string(), row[1].int() == 1, &link.encoding);
             if !["UTF8", "SQL_ASCII"].contains(&encoding.as_str()) {
                 return Err(Error::config(format!("its encoding, {encoding}, cannot hold every character"))
                     .then("use a database created with ENCODING 'UTF8'"));
             }
-            if access == Access::Write && row[2].int() == 0 {
+            let is_direct =
+                address.servers.iter().any(|(host, port)| host.starts_with('/') || row[3].int() == i64::from(*port));
+            if !is_direct && shares_session(&link, address, database)? {
+                return Err(Error::config(
+                    "it is behind a pooler in transaction mode, where locks and temporary tables are not safe",
+                )
+                .then("connect to the server directly, or through a pool in session mode"));
+            }
+            let settings = link.settings().into_iter().chain(SETTINGS).map(|setting| format!("SET {setting};"));
+            let search_path = format!("SELECT set_config('search_path', {}, false)", escape_literal(&row[2].string()));
+            let optional = OPTIONAL_SETTINGS.into_iter().chain([TEMP_BUFFERS]).map(|setting| format!("SET {setting}"));
+            let scripts: Vec<String> = [settings.chain([search_path]).collect()].into_iter().chain(optional).collect();
+            link.scripts(&scripts)?.swap_remove(0)?;
+            if access == Access::Write && !has_schema {
                 match link.script(&format!("CREATE SCHEMA IF NOT EXISTS {}", quote(&schema))) {
                     // Another process made it at the same moment.
                     Err(error) if error.kind == Kind::Conflict => {}
@@ -45,8 +81,24 @@ impl PostgresStore {
 
     fn ask(&self, question: &str, lock: &str) -> Result<bool> {
         let key = digest(&format!("{}/{lock}", self.schema));
-        Ok(self.link.query(question, &[key.into()])?[0][0].int() == 1)
+        self.link.holds(question, &[key.into()])
     }
+
+    /// Ends the transaction that the outcome came from.
+    fn conclude<T>(&self, outcome: Result<T>) -> Result<T> {
+        let ended = self.link.script(if outcome.is_ok() { "COMMIT" } else { "ROLLBACK" });
+        outcome.and_then(|done| ended.map(|()| done))
+    }
+}
+
+/// Whether two connections take turns on one session of the server, or one connection moves between two.
+fn shares_session(link: &Link, address: &PostgresAddress, database: &Database) -> Result<bool> {
+    let session = |link: &Link| link.texts("SELECT pg_backend_pid()", &[]);
+    let own = session(link)?;
+    // A pool in session mode that is full keeps the second waiting.
+    let hasty = Database { timeout: Duration::from_secs(1), ..database.clone() };
+    let other = login::connect(address, &hasty, APPLICATION).and_then(|other| session(&other));
+    Ok(other.is_ok_and(|other| other == own) || session(link)? != own)
 }
 
 impl Store for PostgresStore {
@@ -92,8 +144,23 @@ impl Store for PostgresStore {
         self.link.copy_in(table, columns, feed)
     }
 
-    fn reshape(&mut self, table: &str, from: &Shape, to: &Shape) -> Result<()> {
-        reshape::table(&self.link, table, from, to)
+    fn execute_as_user(&mut self, sql: &str) -> Result<u64> {
+        self.conclude(
+            self.link.script(&format!("{BEGIN_AS_USER}{SPELL_AS_USER}")).and_then(|()| self.link.execute(sql, &[])),
+        )
+    }
+
+    fn read_as_user(&mut self, select: &Select, sink: Sink) -> Result<()> {
+        let begin = format!("{BEGIN_AS_USER} SET LOCAL DateStyle = ISO");
+        self.conclude(self.link.lock_for(&begin, select).and_then(|()| self.link.read(select, sink)))
+    }
+
+    fn reshape(&mut self, table: &str, change: &Reshape) -> Result<()> {
+        reshape::table(&self.link, table, change)
+    }
+
+    fn can_convert(&mut self, table: &str, conversion: &Conversion) -> Result<bool> {
+        reshape::can_convert(&self.link, table, conversion)
     }
 
     fn add_key(&mut self, table: &str, key: &[Column]) -> Result<()> {
@@ -111,8 +178,7 @@ impl Store for PostgresStore {
     }
 
     fn scrub(&mut self, tables: &[String]) -> Result<()> {
-        // The planner's statistics hold sample values too.
-        tables.iter().try_for_each(|table| self.link.long_script(&format!("VACUUM (FULL, ANALYZE) {}", quote(table))))
+        scrub::tables(&self.link, tables)
     }
 
     fn revision(&mut self) -> Result<String> {

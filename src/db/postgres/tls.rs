@@ -14,11 +14,11 @@ use tokio_postgres_rustls::MakeRustlsConnect;
 use x509_cert::der::Decode;
 use x509_cert::ext::pkix::SubjectAltName;
 
-use crate::config::{PostgresAddress, SslMode};
+use crate::config::{PostgresAddress, SslMode, choice};
 use crate::{Error, Result};
 
 /// The mode in force, and a connector that makes its checks.
-pub fn prepare(address: &PostgresAddress) -> Result<(SslMode, MakeRustlsConnect)> {
+pub fn prepare(address: &PostgresAddress, host: &str) -> Result<(SslMode, MakeRustlsConnect)> {
     let setting = |given: &Option<PathBuf>, variable: &str, file: &str| {
         let usual = std::env::home_dir().map(|home| home.join(".postgresql").join(file)).filter(|path| path.exists());
         given.clone().or_else(|| std::env::var_os(variable).map(PathBuf::from)).or(usual)
@@ -26,9 +26,9 @@ pub fn prepare(address: &PostgresAddress) -> Result<(SslMode, MakeRustlsConnect)
     let root = setting(&address.ssl_root_cert, "PGSSLROOTCERT", "root.crt");
     let from_system = root.as_deref() == Some(Path::new("system"));
     let mode = match (address.ssl_mode, std::env::var("PGSSLMODE")) {
-        _ if address.host.starts_with('/') => SslMode::Disable,
+        _ if host.starts_with('/') => SslMode::Disable,
         (Some(mode), _) => mode,
-        (None, Ok(mode)) => mode.parse()?,
+        (None, Ok(mode)) => choice("PGSSLMODE", &mode)?,
         (None, _) if from_system => SslMode::VerifyFull,
         (None, _) => SslMode::Prefer,
     };

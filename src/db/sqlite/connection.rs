@@ -9,7 +9,7 @@ use rusqlite::types::{Assign, ToSql, ValueRef};
 use rusqlite::{CachedStatement, Connection, ErrorCode, OpenFlags, ffi};
 
 use super::dialect::Sqlite;
-use crate::data::{Batch, Cell, Sink, Value};
+use crate::data::{Batch, Cell, Sink, Value, text};
 use crate::db::Interrupt;
 use crate::sql::Select;
 use crate::{Error, Kind, Result};
@@ -130,6 +130,10 @@ impl From<rusqlite::Error> for Error {
         let (code, text) = match cause {
             // Its own text would repeat the whole statement.
             rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error.code), msg),
+            // At run time, a function's error may quote its argument.
+            other if other.sqlite_error_code() == Some(Unknown) && other.to_string().contains(['\'', '"']) => {
+                (None, text::without_values(&other.to_string()))
+            }
             other => (other.sqlite_error_code(), other.to_string()),
         };
         match code {

@@ -1,8 +1,8 @@
 //! SQLite's spelling, and how values fit into it. Its dates are text, with a space or a `T`, so bounds take care.
 
-use chrono::{NaiveTime, Timelike};
+use chrono::{Datelike, Days, NaiveTime, Timelike};
 
-use crate::data::{Cell, Column, ColumnType, Period, Value, Zone, time};
+use crate::data::{Cell, Column, ColumnType, Period, Value, Wall, Zone, time};
 use crate::db::{Fit, Rigor, Storage};
 use crate::sql::{Bound, Dialect, Predicate, Sql, names, quote};
 
@@ -15,6 +15,9 @@ impl Dialect for Sqlite {
 
     fn bound(&self, sql: &mut Sql, column: &Column, operator: &str, bound: &Bound) {
         let wall = match bound {
+            Bound::Time(utc) if column.kind == ColumnType::TimestampTz => {
+                return instant_bound(sql, column, operator, *utc);
+            }
             Bound::Time(wall) => *wall,
             Bound::Value(value) => {
                 // Without affinity, any number sorts before any text.
@@ -54,6 +57,22 @@ impl Dialect for Sqlite {
         }
     }
 
+    fn compared(&self, name: String, column: &Column) -> String {
+        if column.lacks_collation { format!("{name} COLLATE BINARY") } else { name }
+    }
+
+    fn output(&self, name: String, column: &Column) -> String {
+        self.compared(name, column)
+    }
+
+    fn remote_dates(&self, column: &Column) -> Option<[String; 2]> {
+        let name = quote(&column.name);
+        column
+            .kind
+            .is_time()
+            .then(|| [format!("{name} GLOB '[1-9][0-9][0-9][0-9][0-9]*'"), format!("{name} GLOB '* BC'")])
+    }
+
     fn spells_one_way(&self, column: &Column) -> bool {
         !column.kind.is_time() && !matches!(column.kind, ColumnType::Any | ColumnType::Decimal)
     }
@@ -61,8 +80,10 @@ impl Dialect for Sqlite {
     fn unordered(&self, column: &Column) -> Option<String> {
         // What sorts before a recent date without being one: numbers, empty text, and days like 05/01/2026.
         // No bound may look like a number, or the column's affinity would make it one.
-        let (name, ranges) =
-            (quote(&column.name), [("01-", "1700-"), ("18-", "18/~"), ("19-", "19/~"), ("20-", "20/~")]);
+        let (name, ranges) = (
+            self.compared(quote(&column.name), column),
+            [("01-", "1700-"), ("18-", "18/~"), ("19-", "19/~"), ("20-", "20/~")],
+        );
         let within =
             ranges.map(|(from, below)| format!(" OR likelihood({name} >= '{from}', 1e-6) AND {name} < '{below}'"));
         Some(format!("(likelihood({name} < '0-', 1e-6){})", within.concat()))
@@ -75,6 +96,10 @@ impl Dialect for Sqlite {
     fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String {
         match column.kind {
             ColumnType::TimestampTz => format!("_hw_day({expression}, '{}')", zone.name().replace('\'', "''")),
+            ColumnType::Date | ColumnType::Timestamp => format!(
+                "CASE WHEN {expression} GLOB '[1-9][0-9][0-9][0-9][0-9]*' OR {expression} GLOB '* BC' \
+                 THEN _hw_day({expression}, 'UTC') ELSE substr({expression}, 1, 10) END"
+            ),
             _ => format!("substr({expression}, 1, 10)"),
         }
     }
@@ -82,6 +107,20 @@ impl Dialect for Sqlite {
     fn exact_sum(&self, expression: &str) -> String {
         format!("_hw_sum({expression})")
     }
+}
+
+/// A point in time may be spelt with any offset. Its text, which an index orders, settles all but the days around the bound.
+fn instant_bound(sql: &mut Sql, column: &Column, operator: &str, utc: Wall) {
+    let before = (utc.date() - Days::new(1)).to_string();
+    let after = Some(utc.date() + Days::new(2))
+        .filter(|day| day.year() < 10_000)
+        .map_or("9999-13".into(), |day| day.to_string());
+    let (outer, inner) = if operator == ">=" { (before, after) } else { (after, before) };
+    sql.push("(").compare(column, operator, outer.into()).push(" AND (").compare(column, operator, inner.into());
+    // What is no date at all is read, to be refused.
+    sql.push(&format!(" OR (_hw_utc({}) {operator} ", quote(&column.name)));
+    sql.bind("$", column, time::canonical(utc).into());
+    sql.push(") IS NOT 0))");
 }
 
 fn as_number(value: &Value) -> Option<Value> {
@@ -132,6 +171,15 @@ impl Storage for Sqlite {
             (kind, Cell::Text(text)) if kind.is_time() && time::parse(text).is_none() => Fit::Refuse("is not a date"),
             _ => Fit::Keep,
         }
+    }
+
+    fn interim_type(&self, _old: &ColumnType, _new: &ColumnType) -> ColumnType {
+        ColumnType::Any
+    }
+
+    fn most_columns(&self) -> usize {
+        // SQLite takes 2,000, and the comparison adds three of its own.
+        1997
     }
 
     fn holds_any_text(&self) -> bool {

@@ -1,11 +1,12 @@
-//! The few SQL functions that SQLite lacks: a key's text, an exact sum, and the day of an instant in a zone.
+//! The few SQL functions that SQLite lacks: a key's text, an exact sum, and an instant in UTC or as a zone's day.
 
 use bigdecimal::BigDecimal;
+use chrono::Datelike;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::{Connection, Result};
 
 use super::connection::cell;
-use crate::data::{Zone, key, time};
+use crate::data::{Wall, Zone, key, time};
 
 pub fn register(connection: &Connection) -> Result<()> {
     let pure = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
@@ -15,8 +16,16 @@ pub fn register(connection: &Connection) -> Result<()> {
     connection.create_scalar_function(c"_hw_day", 2, pure, |call| {
         let zone =
             call.get_or_create_aux(1, |name| name.as_str().map(|name| Zone::named(name).unwrap_or(Zone::UTC)))?;
-        let utc = time::parse(cell(call.get_raw(0)).text().as_bytes());
-        Ok(utc.map(|utc| zone.wall(utc.and_utc()).date().to_string()))
+        let text = cell(call.get_raw(0)).text();
+        let in_zone = |utc: Wall| zone.wall(utc.and_utc());
+        Ok(match time::parse(text.as_bytes()) {
+            Some(utc) if in_zone(utc).year() < 10_000 => Some(in_zone(utc).date().to_string()),
+            _ if text.ends_with("infinity") => Some(text.into_owned()),
+            _ => time::shift_any_year(&text.replace("+00 BC", " BC"), in_zone).map(|[day, _, era]| day + &era),
+        })
+    })?;
+    connection.create_scalar_function(c"_hw_utc", 1, pure, |call| {
+        Ok(time::parse(cell(call.get_raw(0)).text().as_bytes()).map(time::canonical))
     })?;
     connection.create_aggregate_function(c"_hw_sum", 1, pure, ExactSum)
 }

@@ -1,6 +1,7 @@
 //! SQLite, as a source and as a warehouse.
 
 mod checkpoint;
+mod collation;
 mod connection;
 mod dialect;
 mod functions;
@@ -8,5 +9,6 @@ mod presence;
 mod source;
 mod store;
 
+pub use dialect::Sqlite;
 pub use source::SqliteSource;
 pub use store::SqliteStore;

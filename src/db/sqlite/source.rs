@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use rusqlite::OpenFlags;
 
+use super::collation::{StandIns, is_foreign};
 use super::connection::Link;
 use super::dialect::Sqlite;
-use crate::data::{Clock, Column, ColumnType, Sink, Value, Zone, time};
+use crate::data::{Clock, Column, ColumnType, Sink, SourceType, Value, Zone, time};
 use crate::db::source::{grouped, pick};
-use crate::db::{Described, ForeignKey, Interrupt, Pulse, Rigor, Sight, Source};
+use crate::db::{Described, ForeignKey, Identity, Interrupt, Pulse, Rigor, Sight, Source};
 use crate::sql::{Dialect, Relation, Select, Take};
 use crate::{Error, Kind, Result, lock};
 
@@ -22,6 +23,7 @@ pub struct SqliteSource {
     clock: Arc<dyn Clock>,
     timeout: Duration,
     deadline: Arc<Mutex<Instant>>,
+    stand_ins: StandIns,
 }
 
 impl SqliteSource {
@@ -34,13 +36,26 @@ impl SqliteSource {
         let deadline = Arc::new(Mutex::new(Instant::now() + timeout));
         let watched = deadline.clone();
         link.0.progress_handler(100_000, Some(move || Instant::now() > *lock(&watched)))?;
-        Ok(Self { link, clock, timeout, deadline })
+        Ok(Self { link, clock, timeout, deadline, stand_ins: StandIns::default() })
     }
 
     /// The connection, with the whole timeout before it.
     fn call(&self) -> &Link {
         *lock(&self.deadline) = Instant::now() + self.timeout;
         &self.link
+    }
+
+    fn stamp(&self, table: &str) -> Result<String> {
+        Ok(self.call().texts("SELECT name || ' ' || type FROM pragma_table_xinfo($1)", &[table.into()])?.join(","))
+    }
+
+    /// A view does not tell its columns' collations, so any of them may be foreign.
+    fn lacks_collation(&self, table: &str, column: &str) -> bool {
+        if self.stand_ins.is_empty() {
+            return false;
+        }
+        let collation = self.link.0.column_metadata(None, table, column).ok().and_then(|metadata| metadata.1);
+        collation.is_none_or(|name| is_foreign(&name.to_string_lossy()))
     }
 
     fn sample(&mut self, table: &mut Described) -> Result<()> {
@@ -60,18 +75,32 @@ impl SqliteSource {
                 ColumnType::Boolean if all(|value| matches!(value, Value::Text(_))) => ColumnType::Text,
                 // `CREATE TABLE AS` declares a column of dates as NUM.
                 ColumnType::Decimal if all(|value| time::parse(value.string().as_bytes()).is_some()) => {
-                    ColumnType::Timestamp
+                    if seen.iter().any(has_offset) { ColumnType::TimestampTz } else { ColumnType::Timestamp }
                 }
                 // Such as a SMALLINT that holds 't' and 'f', none of which a typed warehouse would take as a number.
                 _ if column.kind.is_number() && all(is_word) => ColumnType::Any,
                 ColumnType::Boolean | ColumnType::Integer | ColumnType::Decimal | ColumnType::Float => continue,
                 _ if all(|value| matches!(value, Value::Int(_) | Value::Real(_))) => ColumnType::Decimal,
                 ColumnType::Any if all(|value| matches!(value, Value::Bytes { .. })) => ColumnType::Bytes,
+                ColumnType::Date | ColumnType::Timestamp if seen.iter().any(has_offset) => ColumnType::TimestampTz,
                 ColumnType::Date if seen.iter().any(has_time) => ColumnType::Timestamp,
                 _ => continue,
             };
         }
         Ok(())
+    }
+}
+
+fn has_offset(value: &&Value) -> bool {
+    matches!(value, Value::Text(text) if time::split_offset(text.as_bytes()).is_some() && time::parse(text.as_bytes()).is_some())
+}
+
+/// SQLite keeps to no declared size, so only the kind counts.
+fn source_type(declared: &str) -> SourceType {
+    let kind = kind_of(declared);
+    SourceType {
+        representation: kind.to_string(),
+        ..SourceType::new(if declared.is_empty() { "untyped" } else { declared }, kind)
     }
 }
 
@@ -109,43 +138,54 @@ impl Source for SqliteSource {
     }
 
     fn describe(&mut self, name: &str) -> Result<Option<Described>> {
-        let link = self.call();
-        let all = link.query("SELECT name, type FROM sqlite_schema WHERE type IN ('table', 'view')", &[])?;
+        let all = self.call().query("SELECT name, type FROM sqlite_schema WHERE type IN ('table', 'view')", &[])?;
         let all = all.iter().map(|row| (row[0].string(), row[1].string() == "view")).collect();
         let Some((name, is_view)) = pick(name, all, |(name, _)| name)? else { return Ok(None) };
-        let of_table = |sql| link.query(sql, &[Value::from(&name)]);
+        let stamp = self.stamp(&name)?;
+        self.stand_ins.register(&self.link)?;
+        let of_table = |sql| self.link.query(sql, &[Value::from(&name)]);
 
         let columns = of_table("SELECT name, type, \"notnull\", pk FROM pragma_table_xinfo($1) WHERE hidden <> 1")?;
         let mut primary_key: Vec<_> = columns.iter().filter(|row| row[3].int() > 0).collect();
         primary_key.sort_by_key(|row| row[3].int());
         let primary_key: Vec<_> = primary_key.iter().map(|row| row[0].string()).collect();
         let indexes = of_table(
-            "SELECT l.name, l.\"unique\", i.name FROM pragma_index_list($1) l, pragma_index_info(l.name) i \
-             WHERE NOT l.partial ORDER BY l.name, i.seqno",
+            "SELECT l.name, l.\"unique\", i.name, i.coll FROM pragma_index_list($1) l, pragma_index_xinfo(l.name) i \
+             WHERE NOT l.partial AND i.key ORDER BY l.name, i.seqno",
         )?;
+        let leading = indexes.chunk_by(|one, next| one[0] == next[0]).map(|index| &index[0]);
+        let mut indexed: Vec<_> =
+            leading.filter(|row| !is_foreign(&row[3].string())).map(|row| row[2].string()).collect();
         let mut indexes = grouped(indexes.iter().map(|row| ((row[0].string(), row[1].int() == 1), row[2].string())));
         // A key that has no index is the rowid, which is never NULL.
         let is_rowid = primary_key.len() == 1 && !indexes.iter().any(|(_, columns)| *columns == primary_key);
-        indexes.extend(is_rowid.then(|| ((String::new(), true), primary_key.clone())));
+        if is_rowid {
+            indexes.push(((String::new(), true), primary_key.clone()));
+            indexed.extend(primary_key.clone());
+        }
         let links = of_table("SELECT id, \"table\", \"from\" FROM pragma_foreign_key_list($1) ORDER BY id, seq")?;
         let links = grouped(links.iter().map(|row| ((row[0].int(), row[1].string()), row[2].string())));
 
         let relation = Relation { schema: None, name };
         let column = |row: &Vec<Value>| Column {
             not_null: row[2].int() == 1 || is_rowid && row[3].int() == 1,
+            source_type: Some(source_type(&row[1].string()).into()),
+            lacks_collation: self.lacks_collation(&relation.name, &row[0].string()),
             ..Column::new(row[0].string(), kind_of(&row[1].string()))
         };
         let mut table = Described {
+            columns: columns.iter().map(column).collect(),
             base: relation.clone(),
             relation,
             is_view,
-            columns: columns.iter().map(column).collect(),
             primary_key,
-            indexed: indexes.iter().map(|(_, columns)| columns[0].clone()).collect(),
+            indexed,
             unique: indexes.into_iter().filter(|((_, unique), _)| *unique).map(|(_, columns)| columns).collect(),
             foreign_keys: links.into_iter().map(|((_, table), columns)| ForeignKey { columns, table }).collect(),
             rigor: Rigor::Loose,
             indexes_nulls: true,
+            stamp,
+            ..Described::default()
         };
         self.sample(&mut table)?;
         Ok(Some(table))
@@ -163,12 +203,32 @@ impl Source for SqliteSource {
         Ok(Pulse { now: zone.moment(self.clock.now()), zone: Some(zone), oldest: None, sight: Sight::None })
     }
 
-    fn snapshot(&mut self, open: bool) -> Result<()> {
-        Ok(self.call().0.execute_batch(if open { "BEGIN" } else { "ROLLBACK" })?)
+    fn identity(&mut self) -> Result<Identity> {
+        Ok(Identity { engine: "sqlite".into(), ..Identity::default() })
+    }
+
+    fn begin_snapshot(&mut self, tables: &[&Described]) -> Result<bool> {
+        // The query makes the connection notice a changed schema, which a pragma does not.
+        self.call().0.execute_batch("BEGIN")?;
+        self.link.query("SELECT 1 FROM sqlite_schema LIMIT 1", &[])?;
+        self.stand_ins.register(&self.link)?;
+        tables.iter().try_fold(true, |is_same, table| Ok(is_same && self.stamp(&table.relation.name)? == table.stamp))
+    }
+
+    fn end_snapshot(&mut self) -> Result<()> {
+        Ok(self.call().0.execute_batch("ROLLBACK")?)
+    }
+
+    fn can_hold(&mut self, _column: &Column, values: &[&Value]) -> Result<Vec<bool>> {
+        Ok(vec![true; values.len()])
     }
 
     fn read(&mut self, select: &Select, sink: Sink) -> Result<()> {
-        self.call().read(select, &mut |batch| sink(batch).map(|()| _ = self.call()))
+        self.call().read(select, &mut |batch| {
+            self.stand_ins.check()?;
+            sink(batch).map(|()| _ = self.call())
+        })?;
+        self.stand_ins.check()
     }
 
     fn plan(&mut self, select: &Select) -> Result<Vec<String>> {

@@ -11,7 +11,7 @@ use super::connection::{Lent, Link};
 use super::dialect::Sqlite;
 use super::presence::Folder;
 use crate::data::{Batch, Column, ColumnType, Sink, Value, private};
-use crate::db::{Access, Existing, Feed, Interrupt, OWNER_MARK, Shape, Storage, Store};
+use crate::db::{Access, Conversion, Existing, Feed, Interrupt, OWNER_MARK, Reshape, Shape, Storage, Store};
 use crate::sql::{Select, names, quote};
 use crate::{Error, Kind, Result};
 
@@ -177,8 +177,39 @@ impl Store for SqliteStore {
         Ok(transaction.commit()?)
     }
 
-    fn reshape(&mut self, table: &str, _from: &Shape, to: &Shape) -> Result<()> {
-        self.rebuild(table, to, table)
+    fn reshape(&mut self, table: &str, change: &Reshape) -> Result<()> {
+        let quoted = quote(table);
+        self.script(&change.rename_script(&quoted))?;
+        for column in change.added().chunks(1) {
+            self.script(&format!("ALTER TABLE {quoted} ADD COLUMN {}", Shape::declarations(&Sqlite, column)))?;
+        }
+        let stays = |(old, new): (&Column, Option<&Column>)| {
+            new.is_some_and(|new| Sqlite.type_name(&new.kind) == Sqlite.type_name(&old.kind))
+        };
+        if change.is_rekeyed() || !change.kept().all(stays) {
+            self.rebuild(table, change.to, table)?;
+        }
+        self.script(&change.mask_script(&quoted))
+    }
+
+    /// Any column holds any value, but a type's affinity may respell one, and an integer key takes integers only.
+    fn can_convert(&mut self, table: &str, conversion: &Conversion) -> Result<bool> {
+        let name = quote(&conversion.column.name);
+        let may_respell = conversion.is_key || conversion.is_final;
+        if !may_respell || matches!(conversion.to, ColumnType::Text | ColumnType::Native(_)) {
+            return Ok(true);
+        }
+        let is_integer = if *conversion.to == ColumnType::Integer { "typeof(new) = 'integer'" } else { "1" };
+        self.script(&format!(
+            "CREATE TEMP TABLE _hw_trial (old, new {}); INSERT INTO _hw_trial SELECT {name}, {name} FROM {} WHERE {name} IS NOT NULL",
+            Sqlite.type_name(conversion.to),
+            quote(table),
+        ))?;
+        let spoilt = format!(
+            "SELECT 1 FROM _hw_trial WHERE NOT ({is_integer} AND (old = new AND typeof(old) <> 'text' OR old = CAST(new AS TEXT))) LIMIT 1"
+        );
+        let spoilt = self.link.query(&spoilt, &[]);
+        self.script("DROP TABLE _hw_trial").and(spoilt).map(|rows| rows.is_empty())
     }
 
     fn publish(&mut self, built: &str, table: &str) -> Result<()> {

@@ -1,0 +1,177 @@
+//! What PostgreSQL's catalogue says about a table or a view.
+
+use super::PostgresSource;
+use crate::Result;
+use crate::data::{Column, ColumnType, SourceType, Value};
+use crate::db::source::{grouped, pick};
+use crate::db::{Described, ForeignKey, Rigor};
+use crate::sql::Relation;
+
+/// The schema that was asked for in any letter case, or else those of the search path.
+pub(super) const RELATIONS: &str = "FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace \
+    WHERE CASE WHEN $1::text IS NULL THEN pg_table_is_visible(c.oid) AND n.nspname <> 'pg_catalog' \
+    WHEN EXISTS (SELECT FROM pg_namespace WHERE nspname = $1) THEN n.nspname = $1 ELSE lower(n.nspname) = lower($1) END";
+
+/// Of the relation `c`: its columns, their enums' labels, and whether policies bind this account.
+pub(super) const STAMP: &str = "concat_ws(' ', current_database(), row_security_active(c.oid), ( \
+    SELECT string_agg(concat_ws(' ', attname, atttypid, atttypmod, CASE WHEN atttypid > 16383 THEN \
+        (SELECT string_agg(enumlabel, ' ' ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = atttypid) END), ',' ORDER BY attnum) \
+    FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))";
+
+/// A table's columns, indexes and foreign keys in one round trip. A domain counts as the type beneath it.
+const PARTS: &str = "WITH RECURSIVE typed AS ( \
+    SELECT attnum, attname, attnotnull, atttypid AS type, atttypmod AS modifier FROM pg_attribute \
+    WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped \
+    UNION ALL SELECT attnum, attname, attnotnull, typbasetype, typtypmod FROM typed JOIN pg_type t ON t.oid = type AND typtype = 'd') \
+    SELECT 'column', 0::bigint, attnum::int, attname::text, format_type(type, -1), attnotnull, \
+    typnamespace = 'pg_catalog'::regnamespace, format_type(type, modifier), CASE WHEN type > 16383 THEN \
+        (SELECT json_agg(enumlabel ORDER BY enumsortorder)::text FROM pg_enum WHERE enumtypid IN (type, typelem)) END \
+    FROM typed JOIN pg_type t ON t.oid = type AND typtype <> 'd' \
+    UNION ALL SELECT 'index', indexrelid::bigint, k.n::int, attname::text, NULL, indisprimary, indisunique, NULL, NULL \
+    FROM pg_index CROSS JOIN unnest(indkey::int2[]) WITH ORDINALITY k (attnum, n) \
+    LEFT JOIN pg_attribute a ON attrelid = indrelid AND a.attnum = k.attnum \
+    WHERE indrelid = $1::oid AND indisvalid AND indpred IS NULL AND k.n <= indnkeyatts \
+    UNION ALL SELECT 'link', f.oid::bigint, k.n::int, attname::text, relname::text, NULL, NULL, NULL, NULL \
+    FROM pg_constraint f JOIN pg_class c ON c.oid = confrelid CROSS JOIN unnest(conkey) WITH ORDINALITY k (attnum, n) \
+    JOIN pg_attribute a ON attrelid = conrelid AND a.attnum = k.attnum \
+    WHERE conrelid = $1::oid AND contype = 'f' ORDER BY 1, 2, 3";
+
+/// The policies that bind whoever reads a relation or, for a view, the tables beneath it: the view's owner, as a rule.
+/// A table with row security and no policy shows no rows, and has one entry all the same.
+const POLICIES: &str = "WITH RECURSIVE me AS (SELECT oid FROM pg_roles WHERE rolname = current_user), \
+    beneath (oid, reader) AS (SELECT $1::regclass::oid, oid FROM me \
+        UNION SELECT refobjid, CASE WHEN array_to_string(reloptions, ' ') ~* 'security_invoker=(t|on|y|1)' THEN me.oid ELSE relowner END \
+        FROM me, beneath JOIN pg_class v ON v.oid = beneath.oid AND relkind = 'v' JOIN pg_rewrite r ON ev_class = v.oid \
+        JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = r.oid AND refclassid = 'pg_class'::regclass AND refobjid <> v.oid) \
+    SELECT DISTINCT concat(relname, ': ', CASE WHEN NOT polpermissive THEN 'only ' END, coalesce(pg_get_expr(polqual, c.oid), 'no rows')) \
+    FROM beneath JOIN pg_class c USING (oid) JOIN pg_roles u ON u.oid = reader \
+    LEFT JOIN pg_policy ON polrelid = c.oid AND polcmd IN ('r', '*') AND polqual IS NOT NULL \
+        AND EXISTS (SELECT FROM unnest(polroles) role WHERE CASE role WHEN 0 THEN true ELSE pg_has_role(reader, role, 'USAGE') END) \
+    WHERE relrowsecurity AND NOT (rolsuper OR rolbypassrls OR pg_has_role(reader, relowner, 'USAGE') AND NOT relforcerowsecurity)";
+
+const HEIRS: &str = "WITH RECURSIVE heirs (oid) AS (SELECT inhrelid FROM pg_inherits WHERE inhparent = $1::oid \
+    UNION SELECT inhrelid FROM pg_inherits JOIN heirs ON inhparent = heirs.oid) \
+    SELECT nspname::text, relname::text FROM heirs JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace";
+
+impl PostgresSource {
+    pub(super) fn policies(&self, relation: &Relation) -> Result<Vec<String>> {
+        let mut policies: Vec<_> =
+            self.query(POLICIES, &[relation.quoted().into()])?.concat().iter().map(Value::string).collect();
+        policies.sort();
+        Ok(policies)
+    }
+
+    pub(super) fn description(&mut self, name: &str) -> Result<Option<Described>> {
+        let sql = format!(
+            "SELECT c.relname::text, n.nspname::text, c.oid::bigint, c.relkind IN ('v', 'f'), c.relkind = 'r' AND c.relhassubclass, \
+             c.relkind = 'v' OR c.relrowsecurity, c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'SELECT'), {STAMP} \
+             {RELATIONS} AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND "
+        );
+        let parameters = [self.schema.clone().into(), name.into(), name.to_lowercase().into()];
+        let mut found = self.query(&format!("{sql} c.relname IN ($2, $3)"), &parameters)?;
+        if found.is_empty() {
+            found = self.query(&format!("{sql} lower(c.relname) IN (lower($2), $3)"), &parameters)?;
+        }
+        let found = found.into_iter().map(|row| (row[0].string(), row)).collect();
+        let Some((name, found)) = pick(name, found, |(name, _)| name)? else { return Ok(None) };
+        let [is_view, may_have_heirs, may_have_policies, can_lock] = [3, 4, 5, 6].map(|index| found[index].int() == 1);
+        let relation = Relation { schema: Some(found[1].string()), name };
+        self.lockable.retain(|other| *other != relation);
+        self.lockable.extend(can_lock.then(|| relation.clone()));
+
+        let oid = [found[2].clone()];
+        let parts = self.query(PARTS, &oid)?;
+        let of = |what: &'static str| parts.iter().filter(move |row| row[0].string() == what);
+        let indexes =
+            grouped(of("index").map(|row| ((row[1].int(), row[5].int() == 1, row[6].int() == 1), row[3].string())));
+        let links = grouped(of("link").map(|row| ((row[1].int(), row[4].string()), row[3].string())));
+        let heirs = if may_have_heirs { self.query(HEIRS, &oid)? } else { Vec::new() };
+        let heirs: Vec<_> =
+            heirs.iter().map(|row| Relation { schema: Some(row[0].string()), name: row[1].string() }).collect();
+        Ok(Some(Described {
+            policies: if may_have_policies { self.policies(&relation)? } else { Vec::new() },
+            base: relation.clone(),
+            relation,
+            is_view,
+            columns: of("column").map(|row| column(row)).collect::<Result<_>>()?,
+            primary_key: indexes.iter().find(|((_, primary, _), _)| *primary).map(|i| i.1.clone()).unwrap_or_default(),
+            indexed: indexes.iter().map(|(_, columns)| columns[0].clone()).collect(),
+            // An index does not reach the rows of tables that inherit from this one.
+            unique: indexes
+                .into_iter()
+                .filter(|((.., unique), _)| *unique && heirs.is_empty())
+                .map(|index| index.1)
+                .collect(),
+            foreign_keys: links.into_iter().map(|((_, table), columns)| ForeignKey { columns, table }).collect(),
+            rigor: Rigor::Strict,
+            indexes_nulls: true,
+            heirs,
+            is_transcoded: self.link.transcoder.is_some(),
+            stamp: found[7].string(),
+        }))
+    }
+}
+
+fn column(row: &[Value]) -> Result<Column> {
+    let declared = row[4].string();
+    let kind = kind_of(&declared, row[6].int() == 1);
+    let labels: Option<Vec<String>> = row[8].decode()?;
+    let source_type = source_type(&declared, &row[7].string(), kind.clone(), labels.unwrap_or_default());
+    Ok(Column {
+        not_null: row[5].int() == 1,
+        declared,
+        source_type: Some(source_type.into()),
+        ..Column::new(row[3].string(), kind)
+    })
+}
+
+pub(super) fn is_text(declared: &str) -> bool {
+    matches!(declared, "text" | "character varying" | "bpchar" | "name" | "\"char\"")
+}
+
+fn kind_of(declared: &str, is_built_in: bool) -> ColumnType {
+    match declared {
+        "smallint" | "integer" | "bigint" | "oid" => ColumnType::Integer,
+        "numeric" | "money" => ColumnType::Decimal,
+        "real" | "double precision" => ColumnType::Float,
+        "boolean" => ColumnType::Boolean,
+        "bytea" => ColumnType::Bytes,
+        "date" => ColumnType::Date,
+        "timestamp without time zone" => ColumnType::Timestamp,
+        "timestamp with time zone" => ColumnType::TimestampTz,
+        name if is_text(name) => ColumnType::Text,
+        // A reg… value names an object of the source's own.
+        name if is_built_in && !name.starts_with("reg") => ColumnType::Native(name.into()),
+        _ => ColumnType::Text,
+    }
+}
+
+/// `declared` is the type alone, and `full` has its limits too, as in `numeric(10,2)`.
+fn source_type(declared: &str, full: &str, kind: ColumnType, labels: Vec<String>) -> SourceType {
+    let mut limits =
+        full.split(['(', ')']).nth(1).unwrap_or_default().split(',').map(|limit| limit.parse::<i32>().ok());
+    let (first, second) = (limits.next().flatten(), limits.next().flatten());
+    let (size, scale) = match declared {
+        "smallint" => (Some(5), None),
+        "integer" | "oid" => (Some(10), None),
+        "bigint" => (Some(19), None),
+        "real" => (Some(6), None),
+        "numeric" => (first.zip(second).map(|(digits, scale)| digits - scale), second),
+        _ if declared.starts_with("time") || declared.starts_with("interval") => (None, first.or(Some(6))),
+        _ => (first, second),
+    };
+    let family = match &kind {
+        // Without its schema, which is spelt or not as the search path has it.
+        ColumnType::Text if !is_text(declared) => declared.rsplit('.').next().unwrap_or(declared),
+        _ if declared == "money" => declared,
+        _ => "",
+    };
+    let representation = match declared {
+        "numeric" => format!("numeric {scale:?}"),
+        // It is padded to its length.
+        "bpchar" => full.into(),
+        _ if kind == ColumnType::Text => "text".into(),
+        _ => declared.into(),
+    };
+    SourceType { name: full.into(), kind, family: family.into(), representation, size, scale, labels }
+}

@@ -1,0 +1,72 @@
+//! Wipes overwritten values from a PostgreSQL table's files, and from the planner's statistics.
+
+use std::time::{Duration, Instant};
+
+use super::connection::Link;
+use super::exclusive::{Change, LOCK_TIMEOUT, until_free};
+use super::reshape::COLUMNS;
+use crate::sql::quote;
+use crate::{Error, Kind, Result};
+
+/// Short, because whatever is left is tried again after the next run.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Whether a transaction from before this moment is still open. The server keeps for it the rows that it could see.
+const IS_HELD_BACK: &str = "SELECT txid_snapshot_xmin(txid_current_snapshot()) < $1::bigint OR EXISTS (SELECT FROM pg_stat_activity \
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND age(backend_xmin) > txid_current() - $1::bigint)";
+
+pub fn tables(link: &Link, tables: &[String]) -> Result<()> {
+    wait_for_older_transactions(link)?;
+    tables.iter().try_for_each(|table| wipe(link, &quote(table)))?;
+    wait_for_older_transactions(link)?;
+    // Old samples are dead rows of the catalogue. The server skips it, with a warning, unless this account may vacuum it.
+    vacuum(link, "pg_catalog.pg_statistic")?;
+    if link.holds("SELECT to_regclass('pg_catalog.pg_statistic_ext_data') IS NOT NULL", &[])? {
+        vacuum(link, "pg_catalog.pg_statistic_ext_data")?;
+    }
+    Ok(())
+}
+
+fn wait_for_older_transactions(link: &Link) -> Result<()> {
+    let (now, began) = (link.query("SELECT txid_current()", &[])?.concat(), Instant::now());
+    while link.holds(IS_HELD_BACK, &now)? {
+        if began.elapsed() > PATIENCE {
+            return Err(Error::new(
+                Kind::Busy,
+                "an open transaction keeps masked or excluded values in the server's files",
+            )
+            .then("nothing; they are wiped after the first run that follows its end"));
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Ok(())
+}
+
+fn wipe(link: &Link, table: &str) -> Result<()> {
+    let change = Change { link, table, patience: PATIENCE, renames: "" };
+    if change.wants_copy(table)? {
+        let fill = |copy: &str| link.long_script(&format!("INSERT INTO {copy} SELECT * FROM {table}"));
+        return in_transaction(link, || change.in_copy(fill));
+    }
+    vacuum(link, table)?;
+    link.long_script(&format!("ANALYZE {table}"))?;
+    if link.holds(&format!("SELECT EXISTS (SELECT FROM {table})"), &[])? {
+        return Ok(());
+    }
+    // ANALYZE leaves an empty table's old statistics. To set a column's type, even to the same, removes them.
+    let columns = link.query(COLUMNS, &[table.into()])?;
+    let retyped: Vec<_> = columns.iter().map(|column| format!("ALTER {} TYPE {}", column[0], column[1])).collect();
+    in_transaction(link, || change.in_place(|| link.script(&format!("ALTER TABLE {table} {}", retyped.join(", ")))))
+}
+
+fn vacuum(link: &Link, table: &str) -> Result<()> {
+    let usual = link.texts("SHOW lock_timeout", &[])?.concat();
+    link.script(&format!("SET {LOCK_TIMEOUT}"))?;
+    let outcome = until_free(table, PATIENCE, || link.long_script(&format!("VACUUM FULL {table}")));
+    link.script(&format!("SET lock_timeout = '{usual}'")).and(outcome)
+}
+
+fn in_transaction(link: &Link, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    link.script("BEGIN")?;
+    work().and_then(|()| link.script("COMMIT")).inspect_err(|_| _ = link.script("ROLLBACK"))
+}
