@@ -8,6 +8,7 @@
 mod clock;
 mod database;
 mod lab;
+mod pooler;
 mod process;
 mod server;
 
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 pub use clock::ManualClock;
 pub use database::{Database, Engine, Session};
 pub use lab::{Lab, stand_in_folder};
+pub use pooler::Pooler;
 pub use process::{Outcome, Running};
 pub use server::Server;
 

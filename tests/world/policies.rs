@@ -1,0 +1,95 @@
+//! Row-level policies decide what the account sees, so a change to them is a change of the table's definition.
+
+use crate::accounts::*;
+use crate::stage::*;
+use crate::support::*;
+
+const ENABLE: &str = "ALTER TABLE account ENABLE ROW LEVEL SECURITY";
+const SHOW_ALL: &str = "CREATE POLICY shown ON account USING (true)";
+/// Hides too few rows for their deletion to be held.
+const SHOW_MOST: &str = "CREATE POLICY shown ON account USING (id > 90)";
+
+fn load_as_reader(lab: &mut Lab, prepare: &str, settings: &str) {
+    lab.accounts(1000, settings);
+    lab.add_lines();
+    lab.source.run(prepare);
+    lab.sign_in_with_grants();
+    lab.ok("load");
+    lab.ok("doctor");
+}
+
+fn deletes_nothing_until_a_reload(prepare: &str, settings: &str, change: &str) {
+    from_postgres(|lab| {
+        load_as_reader(lab, prepare, settings);
+        lab.source.run(change);
+        lab.assert_refused(WINDOW, "account");
+        lab.assert_awaits_reload("account");
+        lab.ok("reload account");
+        lab.assert_agree("SELECT * FROM account WHERE id > 90", "SELECT * FROM account");
+        lab.ok("load");
+        lab.ok("doctor");
+    });
+}
+
+#[test]
+fn added_policy_deletes_nothing_until_a_reload() {
+    deletes_nothing_until_a_reload("", "", &format!("{ENABLE}; {SHOW_MOST}"));
+}
+
+#[test]
+fn changed_policy_deletes_nothing_until_a_reload() {
+    deletes_nothing_until_a_reload(
+        &format!("{ENABLE}; {SHOW_ALL}"),
+        "",
+        "ALTER POLICY shown ON account USING (id > 90)",
+    );
+}
+
+#[test]
+fn policy_that_is_switched_on_deletes_nothing_until_a_reload() {
+    deletes_nothing_until_a_reload(SHOW_MOST, "", ENABLE);
+}
+
+#[test]
+fn policy_under_a_view_deletes_nothing_until_a_reload() {
+    let view = "CREATE VIEW front WITH (security_invoker) AS TABLE account";
+    deletes_nothing_until_a_reload(view, "from = 'front'\nkey = 'id'", &format!("{ENABLE}; {SHOW_MOST}"));
+}
+
+#[test]
+fn policy_on_a_parent_deletes_no_children_until_a_reload() {
+    from_postgres(|lab| {
+        load_as_reader(lab, "", &format!("where = 'amount > 0'\n{LINES}"));
+        lab.source.run(&format!("{ENABLE}; {SHOW_MOST}"));
+        lab.assert_refused(&format!("{WINDOW} line"), "line");
+        lab.assert_awaits_reload("line");
+        lab.ok("reload account");
+        lab.assert_agree("SELECT * FROM line WHERE account_id > 90", "SELECT * FROM line");
+        lab.ok("load");
+    });
+}
+
+fn assert_runs_go_on(lab: &Lab) {
+    lab.source.run("DELETE FROM account WHERE id = 1");
+    assert_eq!(lab.converges(WINDOW), [0, 0, 1]);
+    assert_eq!(lab.verdict("account", "schema"), "pass");
+    lab.ok("doctor");
+}
+
+#[test]
+fn policy_for_another_role_changes_nothing() {
+    from_postgres(|lab| {
+        load_as_reader(lab, &format!("{ENABLE}; {SHOW_ALL}"), "");
+        lab.source.run("CREATE POLICY theirs ON account AS RESTRICTIVE TO pg_write_all_data USING (id > 90)");
+        assert_runs_go_on(lab);
+    });
+}
+
+#[test]
+fn policy_that_the_account_is_exempt_from_changes_nothing() {
+    from_postgres(|lab| {
+        lab.loaded_accounts(100, "");
+        lab.source.run(&format!("{ENABLE}; {SHOW_MOST}"));
+        assert_runs_go_on(lab);
+    });
+}

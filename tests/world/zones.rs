@@ -1,0 +1,124 @@
+//! Users' SQL means what it means in the database's own client: its time zone, order of day and month, and search path.
+
+use crate::receiver::Keyed;
+use crate::stage::*;
+use crate::support::*;
+
+const ZONE: &str = "TimeZone = 'America/Sao_Paulo'";
+/// Settings, each with a condition that under it holds for visits 2 and 3 alone.
+const READINGS: [(&str, &str); 2] =
+    [(ZONE, "at >= '2020-11-01' AND at < '2020-12-01'"), ("DateStyle = 'SQL, DMY'", "day >= '02/11/2020'")];
+const CHOSEN: &str = "SELECT id FROM visit WHERE id IN (2, 3)";
+
+fn visits(lab: &Lab) {
+    lab.source.run(
+        "CREATE TABLE visit (id int PRIMARY KEY, at timestamptz, day date); INSERT INTO visit VALUES
+         (1, '2020-11-01 01:00+00', '2020-10-31'), (2, '2020-11-15 12:00+00', '2020-11-15'), (3, '2020-12-01 01:00+00', '2020-11-30')",
+    );
+}
+
+fn set(database: &Database, setting: &str) {
+    database.run(&format!("ALTER DATABASE {} SET {setting}", database.name));
+}
+
+fn model(query: &str) -> String {
+    format!("[tables.visit]\n[models.chosen]\ndepends_on = 'visit'\nsql = \"{query}\"")
+}
+
+#[test]
+fn model_reads_dates_as_the_warehouse_does() {
+    each(READINGS, |(setting, condition)| {
+        pairs(&POSTGRES, &POSTGRES, |lab| {
+            visits(lab);
+            set(&lab.warehouse, setting);
+            lab.configure(&model(&format!("SELECT id FROM visit WHERE {condition}")));
+            lab.ok("load");
+            lab.assert_agree(CHOSEN, "SELECT id FROM chosen");
+            lab.assert_same("visit");
+        });
+    });
+}
+
+#[test]
+fn model_takes_the_roles_zone_before_the_databases() {
+    pairs(&POSTGRES, &POSTGRES, |lab| {
+        visits(lab);
+        set(&lab.warehouse, "TimeZone = 'Asia/Tokyo'");
+        lab.warehouse.run(&format!("ALTER ROLE CURRENT_USER IN DATABASE {} SET {ZONE}", lab.warehouse.name));
+        lab.configure(&model("SELECT id, at::date AS day FROM visit"));
+        lab.ok("load");
+        lab.assert_agree("SELECT id, day FROM visit", "SELECT * FROM chosen");
+    });
+}
+
+#[test]
+fn model_finds_what_is_on_the_warehouses_search_path() {
+    pairs(&POSTGRES, &POSTGRES, |lab| {
+        visits(lab);
+        lab.warehouse.run("CREATE SCHEMA lookups; CREATE TABLE lookups.wanted AS VALUES (2), (3)");
+        set(&lab.warehouse, "search_path = public, lookups");
+        lab.configure(&model("SELECT id FROM visit WHERE id IN (TABLE wanted)"));
+        lab.ok("load");
+        lab.assert_agree(CHOSEN, "SELECT id FROM chosen");
+    });
+}
+
+#[test]
+fn feeds_filter_reads_dates_as_the_warehouse_does() {
+    each(READINGS, |(setting, condition)| {
+        pairs(&POSTGRES, &POSTGRES, |lab| {
+            visits(lab);
+            set(&lab.warehouse, setting);
+            lab.configure(&format!(
+                "[tables.visit]\n[feeds.out]\ntable = 'visit'\ndir = 'outbox'\nwhere = \"{condition}\""
+            ));
+            lab.ok("load");
+            lab.ok("feed");
+            lab.assert_received(Keyed::Rows, "SELECT id, day FROM visit WHERE id IN (2, 3)");
+        });
+    });
+}
+
+#[test]
+fn tables_filter_reads_dates_as_the_source_does() {
+    each(READINGS, |(setting, condition)| {
+        from_postgres(|lab| {
+            visits(lab);
+            set(&lab.source, setting);
+            lab.configure(&format!("[tables.visit]\nwhere = \"{condition}\""));
+            for command in ["load", "reload visit"] {
+                lab.ok(command);
+                lab.assert_agree("SELECT id, day FROM visit WHERE id IN (2, 3)", "SELECT id, day FROM visit");
+            }
+        });
+    });
+}
+
+#[test]
+fn sources_view_is_computed_in_the_sources_zone() {
+    from_postgres(|lab| {
+        visits(lab);
+        lab.source.run("CREATE VIEW daily AS SELECT id, at::date AS day FROM visit");
+        set(&lab.source, ZONE);
+        lab.configure("[tables.daily]\nkey = 'id'");
+        lab.ok("load");
+        lab.assert_agree("SELECT id, day FROM visit", "SELECT * FROM daily");
+    });
+}
+
+#[test]
+fn instants_are_stored_alike_whatever_the_sources_zone() {
+    from_postgres(|lab| {
+        visits(lab);
+        lab.source.run(
+            "CREATE TABLE stay AS SELECT id, at, tstzrange(at, at + '1h') AS span, ARRAY[at] AS marks, day FROM visit",
+        );
+        lab.configure("[tables.stay]\nkey = 'id'\n[tables.zoned]\nfrom = 'stay'\nkey = 'id'");
+        lab.ok("load stay");
+        let in_utc = lab.stored("stay");
+        assert_eq!(in_utc.1[0].matches("2020-11-01 01:00:00").count(), 3, "{in_utc:?}");
+        READINGS.iter().for_each(|(setting, _)| set(&lab.source, setting));
+        assert_eq!(lab.ok("load").changes("stay"), [0, 0, 0]);
+        assert_eq!(lab.stored("zoned"), in_utc);
+    });
+}
