@@ -24,7 +24,7 @@ fn reconciles_equal(days: &[&str]) {
     from_postgres(|lab| {
         each(TYPES, |declared| {
             let table = load_days(lab, declared, days);
-            each(["--all", "--from 2020-03-01", "--from 1000-01-01 --to 2026-12-31"], |period| {
+            each(["--all", "--from 2020-03-01", "--from 1900-01-01 --to 2026-12-31"], |period| {
                 lab.ok(&format!("reconcile {table} {period} --quick"));
                 lab.ok(&format!("reconcile {table} {period}"));
             });

@@ -18,14 +18,14 @@ fn patients(source: &Session) {
 
 const QUEUE: &str = "[tables.a]\ncursor = 'id'\n[tables.b]\ncursor = 'id'\n[tables.patient]\ncursor = 'id'\n";
 
-/// Starts the command, and holds both its sessions on two other tables while the configuration changes.
+/// Starts the command, and holds it on the two tables before the patients while the configuration changes.
 fn change_while_patients_queue(lab: &mut Lab, command: &str, change: impl FnOnce(&mut Lab)) -> Running {
     lab.source.run("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
     patients(&lab.source);
     lab.configure(QUEUE);
     let holder = lab.source.begin("LOCK a, b");
     let running = lab.spawn(command);
-    lab.source.blocked(2);
+    lab.source.blocked(1);
     change(lab);
     if command == "serve" {
         within(15, "the change is in force", || running.stderr().contains("in force"));

@@ -4,6 +4,11 @@ use crate::accounts::*;
 use crate::stage::*;
 use crate::support::*;
 
+/// The pooler restores a client's name on each session that it lends, but only if the client gave one.
+fn application_behind(pooler: &Pooler) -> Session {
+    Session::postgres(&format!("{}?application_name=erp", pooler.url))
+}
+
 /// What the application's next transaction would find on the pooled session.
 fn session_state(application: &Session) -> Vec<String> {
     application.sorted(
@@ -29,7 +34,7 @@ fn source_behind_a_transaction_pooler_is_loaded_and_left_as_it_was() {
         lab.add_lines();
         let pooler = Pooler::before(&lab.source, "transaction", 1);
         lab.set_source("url", pooler.url.clone());
-        let application = Session::postgres(&pooler.url);
+        let application = application_behind(&pooler);
         let before = session_state(&application);
         let init = format!("init {} --config other.toml", pooler.url);
         for (id, command) in (1..).zip(["doctor", &init, "explain account", "load", WINDOW, "reload account"]) {
@@ -54,7 +59,7 @@ fn sessions_that_change_from_one_transaction_to_the_next_give_the_same_values() 
         let pooler = Pooler::before(&lab.source, "transaction", 1);
         lab.set_source("url", pooler.url.clone());
         // Another client takes turns on the session, and resets it each time.
-        let application = Session::postgres(&pooler.url);
+        let application = application_behind(&pooler);
         let mut load = lab.spawn("load");
         while !load.has_ended() {
             application.run("DISCARD ALL");
@@ -72,7 +77,7 @@ fn warehouse_behind_a_transaction_pooler_is_refused_and_left_as_it_was() {
             let pooler = Pooler::before(&lab.warehouse, "transaction", *size);
             lab.set_warehouse("url", pooler.url.clone());
             lab.set_warehouse("timeout", "5s");
-            let application = Session::postgres(&pooler.url);
+            let application = application_behind(&pooler);
             let before = session_state(&application);
             for command in ["load", "doctor"] {
                 assert_ne!(lab.run(command).says("pooler").status, Some(0));
