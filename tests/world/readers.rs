@@ -62,7 +62,7 @@ fn added_column_holds_up_no_reader() {
 #[test]
 fn new_mask_or_exclusion_holds_up_no_reader_and_is_wiped_afterwards() {
     each(["mask = 'note'", "exclude = 'note'"], |hiding| {
-        into_postgres(|lab| {
+        into_a_quiet_server(|lab| {
             lab.accounts(3, "");
             lab.source.run("UPDATE account SET note = '52998224725'");
             lab.ok("load");

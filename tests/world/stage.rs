@@ -20,6 +20,15 @@ pub fn into_postgres(test: impl Fn(&mut Lab)) {
     pairs(&SQLITE, &POSTGRES, test);
 }
 
+/// Into a warehouse on a server that no other test uses. An open transaction in any of a server's databases keeps old
+/// versions of rows in the files of all of them.
+pub fn into_a_quiet_server(test: impl Fn(&mut Lab)) {
+    let Some(server) = Server::start() else { return };
+    let mut lab = Lab::new(Engine::Sqlite, Engine::Sqlite);
+    lab.use_warehouse(server.database());
+    test(&mut lab);
+}
+
 /// Tries every case, so that a failure names all those that fail.
 pub fn each<T: Debug>(cases: impl IntoIterator<Item = T>, mut test: impl FnMut(&T)) {
     let failed: Vec<T> =

@@ -66,7 +66,7 @@ fn hidden_values_leave_the_planners_samples() {
 fn hidden_values_leave_the_files_of_the_planners_samples() {
     each([Account::Superuser, Account::DatabaseOwner], |account| {
         each(HIDINGS, |hiding| {
-            into_postgres(|lab| {
+            into_a_quiet_server(|lab| {
                 load_and_analyze(lab, *account, "");
                 reload_with(lab, hiding);
                 assert_eq!(old_samples(lab), [""; 0]);
@@ -77,11 +77,23 @@ fn hidden_values_leave_the_files_of_the_planners_samples() {
 
 #[test]
 fn hidden_values_leave_the_files_of_a_users_extended_statistics() {
-    into_postgres(|lab| {
+    into_a_quiet_server(|lab| {
         load_and_analyze(lab, Account::DatabaseOwner, "");
         lab.warehouse.run("CREATE STATISTICS theirs (mcv) ON day, note FROM account; ANALYZE account");
         reload_with(lab, HIDINGS[0]);
         assert_eq!([samples(lab), old_samples(lab)].concat(), [""; 0]);
+    });
+}
+
+#[test]
+fn wiping_that_an_open_transaction_defeats_is_made_up_by_a_later_load() {
+    into_a_quiet_server(|lab| {
+        load_and_analyze(lab, Account::Superuser, "");
+        let bystander = lab.warehouse.begin("SELECT txid_current()");
+        reload_with(lab, HIDINGS[0]);
+        bystander.run("COMMIT");
+        lab.ok("load");
+        assert_eq!(lab.files_holding(DOCUMENT, "oid >= 16384"), [""; 0]);
     });
 }
 

@@ -168,6 +168,23 @@ fn any_other_change_of_type_waits_for_a_reload_that_leaves_what_a_first_load_wou
     });
 }
 
+/// The dumps are of warehouses in which version 0.1.0 met a change from text to integer, and kept the column as text.
+#[test]
+fn column_that_an_earlier_version_left_as_text_gets_its_type_from_a_reload() {
+    every_warehouse(|lab| {
+        lab.source.run(&format!(
+            "CREATE TABLE t ({FIRST_COLUMNS}, v INTEGER); INSERT INTO t VALUES (1, '2020-01-01 10:00:00', 7), (2, '{CHANGED}', 8)"
+        ));
+        lab.warehouse.run(match lab.warehouse.engine {
+            Engine::Postgres => include_str!("../fixtures/retyped_as_text/postgres.sql"),
+            _ => include_str!("../fixtures/retyped_as_text/sqlite.sql"),
+        });
+        lab.configure("[tables.t]\ncursor = 'changed'");
+        lab.ok("reload t");
+        assert_as_first_loaded(lab, "t", "cursor = 'changed'");
+    });
+}
+
 #[test]
 fn retyped_masked_column_waits_for_a_reload() {
     every_pair(|lab| {
