@@ -59,6 +59,7 @@ fn status(overview: &Overview) -> Value {
         })).collect::<Vec<_>>(),
         "models": overview.models.iter().map(|model| json!({
             "model": model.name, "status": model.check.status, "rows": model.state.rows, "built_at": model.state.built_at,
+            "error": model.state.error.as_ref().map(ToString::to_string),
         })).collect::<Vec<_>>(),
         "feeds": overview.feeds.iter().map(|feed| json!({
             "feed": feed.name, "status": feed.status(), "behind": feed.is_behind, "delivered_at": feed.state.delivered_at,

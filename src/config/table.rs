@@ -219,6 +219,15 @@ impl TableConfig {
         self.mask.iter().chain(&self.exclude).any(|named| text::same_name(self.renamed(&named.name), column))
     }
 
+    /// Whether the two mask and leave out the same columns.
+    pub fn hides_same_as(&self, other: &Self) -> bool {
+        let lists = |table: &Self| {
+            let names = |list: &[Named]| list.iter().map(|named| named.name.clone()).collect::<Vec<_>>();
+            (names(&table.mask), names(&table.exclude), table.columns.as_deref().map(names))
+        };
+        lists(self) == lists(other)
+    }
+
     /// Whether there is a list of `columns`, and the column is neither on it nor named as an anchor.
     pub fn is_unlisted(&self, column: &str) -> bool {
         let is_it = |named: &Named| text::same_name(self.renamed(&named.name), self.renamed(column));

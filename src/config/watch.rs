@@ -1,4 +1,4 @@
-//! The configuration as it is saved now. Every job and every slice asks here first, so none starts under an older one.
+//! The configuration as it is saved now. Every job asks here first, so none starts under an older one.
 
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;

@@ -17,6 +17,6 @@ pub use clock::{Clock, SystemClock};
 pub use column::{Column, ColumnType};
 pub use locale::Locale;
 pub use period::{Period, Reach};
-pub use source_type::{SourceType, TypeChange};
+pub use source_type::{ColumnStorage, SourceType, TypeChange};
 pub use time::{Day, Instant, Moment, Wall, Zone};
 pub use value::{Cell, Value};

@@ -19,6 +19,17 @@ pub struct SourceType {
     pub scale: Option<i32>,
     /// An enum's labels, in order.
     pub labels: Vec<String>,
+    pub storage: Option<ColumnStorage>,
+}
+
+/// Where a source tells this, it shows a rewrite that leaves the type as it was, as in `TYPE numeric USING vl * 100`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnStorage {
+    pub table: i64,
+    /// New whenever the table is rewritten, for any reason.
+    pub file: i64,
+    /// New whenever the column is altered, in any way.
+    pub version: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +46,16 @@ impl SourceType {
     /// A type with no limits.
     pub fn new(name: &str, kind: ColumnType) -> Self {
         let (family, representation) = (String::new(), String::new());
-        Self { name: name.into(), kind, family, representation, size: None, scale: None, labels: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            family,
+            representation,
+            size: None,
+            scale: None,
+            labels: Vec::new(),
+            storage: None,
+        }
     }
 
     pub fn change_to(&self, new: &Self) -> TypeChange {
@@ -44,9 +64,13 @@ impl SourceType {
         } else {
             self.kind.widens_to(&new.kind)
         };
+        let was_rewritten = self
+            .storage
+            .zip(new.storage)
+            .is_some_and(|(old, new)| old.table == new.table && old.file != new.file && old.version != new.version);
         if !has_room {
             TypeChange::Retyped
-        } else if self.representation != new.representation {
+        } else if was_rewritten || self.representation != new.representation {
             TypeChange::Rewritten
         } else {
             TypeChange::None

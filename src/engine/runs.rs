@@ -23,6 +23,8 @@ const MOST_WORKERS: usize = 4;
 /// The orders for a table and its descendants, each with its place in the report.
 type Family<'a> = Vec<(usize, &'a Order)>;
 
+type Duty<'a> = &'a dyn Fn(&mut Warehouse) -> Result<()>;
+
 #[derive(Clone)]
 pub struct Order {
     pub table: TableConfig,
@@ -92,8 +94,10 @@ impl Engine {
         };
         let mut records: Vec<RunRecord> = Vec::new();
         for (index, order) in orders.iter().enumerate() {
-            let was_stopped =
-                records.last().is_some_and(|run| run.status == RunStatus::Cancelled && run.kind != RunKind::Load);
+            let was_stopped = records.last().is_some_and(|run| {
+                let is_its_own = run.table == order.table.name;
+                run.status == RunStatus::Cancelled && (run.kind != RunKind::Load || is_its_own)
+            });
             // One that the last run has opened already must be ended in the same way as the rest.
             let is_opened = matches!(&order.work, Work::Start(task) if worker.warehouse.holds(&Lock::Run(order.table.name.clone(), task.kind())));
             if was_stopped || self.activity.is_closing() && !is_opened {
@@ -119,12 +123,13 @@ impl Engine {
             Some(super::targets::order(config.tables.get(&table)?, task, &Options::default()))
         };
         let followers = Run::followers(warehouse, &run)?.into_iter().filter_map(follow);
-        let first = Order {
-            table: config.table(&run.table)?.clone(),
-            work: Work::Resume(run.into()),
-            options: options.clone(),
-        };
-        Ok([first].into_iter().chain(followers).collect())
+        let table = config.table(&run.table)?;
+        // What changed behind a whole read while it stood still is left to a load of its own.
+        let is_behind = run.kind == RunKind::Load && run.is_whole() && run.status != RunStatus::Held;
+        let catch_up =
+            is_behind.then(|| super::targets::order(table, Task::Load { replace: false }, &Options::default()));
+        let first = Order { table: table.clone(), work: Work::Resume(run.into()), options: options.clone() };
+        Ok([first].into_iter().chain(catch_up).chain(followers).collect())
     }
 
     /// One run, from its start to its checks.
@@ -262,8 +267,7 @@ impl Engine {
             Ok(())
         };
         // One that fails must not keep the next from being done.
-        let duties: [&dyn Fn(&mut Warehouse) -> Result<()>; 3] =
-            [&build_models, &Warehouse::scrub, &|warehouse| self.review(warehouse)];
+        let duties: [Duty; 3] = [&build_models, &Warehouse::scrub, &|warehouse| self.review(warehouse)];
         for duty in duties {
             crate::catching(|| duty(&mut worker.warehouse))
                 .unwrap_or_else(|error| tracing::warn!("after the runs: {error}"));

@@ -21,7 +21,8 @@ impl Slicer<'_, '_> {
             self.run.record = record;
             return Ok(());
         }
-        let catches_up = record.status == RunStatus::Ok && self.must_catch_up();
+        // A load that went on with an earlier whole read has yet to bring what changed behind it.
+        let catches_up = record.status == RunStatus::Ok && self.run.origin == Origin::Adopted;
         let has_replaced_all = self.run.checkpoint.is_whole || self.run.checkpoint.task == Task::Reload;
         let retyped = if has_replaced_all && self.table.state.held == 0 {
             retyping::settled(self.turn.warehouse, self.table)?
@@ -109,17 +110,6 @@ impl Slicer<'_, '_> {
             return ended(RunStatus::Failed, Some(error));
         }
         ended(RunStatus::Ok, None)
-    }
-
-    /// A load that went on with an earlier whole read has yet to bring what changed behind it.
-    fn must_catch_up(&self) -> bool {
-        let follows_cursor = self.table.definition.anchors.config.strategy.has_watermark();
-        self.run.checkpoint.is_whole
-            && match self.run.origin {
-                Origin::Planned => false,
-                Origin::Resumed => follows_cursor && matches!(self.run.checkpoint.task, Task::Load { .. }),
-                Origin::Adopted => true,
-            }
     }
 
     fn move_position(&mut self, checkpoint: &mut Checkpoint) -> Result<()> {

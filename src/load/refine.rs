@@ -9,7 +9,7 @@ use super::cleanse::{clean, meets};
 use super::definition::Field;
 use super::watermark::{Highest, require_ordered};
 use crate::Result;
-use crate::data::{Batch, Cell, ColumnType, Wall, Zone, key, text, time};
+use crate::data::{Batch, Cell, ColumnType, Wall, Zone, text, time};
 use crate::db::{Fit, Rigor, Storage};
 use crate::sql::Bound;
 use crate::warehouse::{Rejects, Target};
@@ -21,9 +21,6 @@ const SAMPLE_CHARS: usize = 100;
 
 /// The largest value that is stored. A row is held in memory a few times over on its way.
 const LARGEST_VALUE: usize = 256 << 20;
-
-/// The bytes that JSON may spend on one.
-const LONGEST_ESCAPE: usize = 6;
 
 pub struct Refiner<'a> {
     definition: &'a Definition,
@@ -109,7 +106,7 @@ impl<'a> Refiner<'a> {
         Ok(())
     }
 
-    /// Columns that each fit an index may be too long for it together, or as the bookkeeping spells them.
+    /// Columns that each fit an index may be too long for it together. The bookkeeping spells bytes in hexadecimal.
     fn refuse_long_keys(&mut self, batch: &Batch) {
         let Some(longest) = self.storage.longest_key() else { return };
         let target = self.target;
@@ -118,13 +115,13 @@ impl<'a> Refiner<'a> {
                 continue;
             }
             let columns: Vec<_> = key.iter().filter_map(|column| target.index_of(column)).collect();
-            let length = |cell| if let Cell::Text(value) | Cell::Bytes(value) = cell { value.len() } else { 0 };
+            let length = |cell| match cell {
+                Cell::Text(text) => text.len(),
+                Cell::Bytes(bytes) => bytes.len() * 2,
+                _ => 0,
+            };
             for (row, verdict) in batch.rows().zip(&mut self.verdicts) {
-                let cells = || columns.iter().map(|column| row.get(*column));
-                let bytes: usize = cells().map(length).sum();
-                if bytes > longest
-                    || bytes * LONGEST_ESCAPE > longest && key::encode(cells()).len() > longest + longest / 4
-                {
+                if columns.iter().map(|column| length(row.get(*column))).sum::<usize>() > longest {
                     verdict.get_or_insert_with(|| (format!("the {name} is too long for an index"), true)).1 &=
                         key != &target.key;
                 }

@@ -9,7 +9,7 @@ use super::slice::Slicer;
 use super::task::{Checkpoint, Step, Task};
 use super::tracker::{Mode, Tracker};
 use super::worker::{Turn, Worker};
-use super::{Run, position};
+use super::{Context, Run, position};
 use crate::config::TableConfig;
 use crate::data::Zone;
 use crate::warehouse::{RunStatus, Sieve, TableState};
@@ -29,7 +29,9 @@ impl Run {
         if self.control.is_cancelled() {
             return Err(Error::cancelled());
         }
-        worker.refresh();
+        if self.is_outdated(&worker.context) {
+            worker.refresh();
+        }
         let (config, control) = (worker.context.config.clone(), self.control.clone());
         let table = config
             .tables
@@ -41,7 +43,7 @@ impl Run {
         let outcome = worker.with_turn(table, &control, |turn| {
             let began = Instant::now();
             // The configuration may have been saved while this run waited for its turn.
-            while let Some(step) = self.next_step().filter(|_| turn.context.is_current()) {
+            while let Some(step) = self.next_step().filter(|_| !self.is_outdated(turn.context)) {
                 self.take(turn, table, step)?;
                 // An incremental's few short steps share one turn, or each would queue behind a long run's slice.
                 let Checkpoint { task, is_whole, .. } = &self.tracker.checkpoint;
@@ -62,6 +64,18 @@ impl Run {
         }
         self.tracker.show(&self.control, None);
         Ok(self.record().status != RunStatus::Running)
+    }
+
+    /// A run is planned under the configuration as it is saved. It then keeps to that one, unless another hides other
+    /// columns of its table, or no longer has it.
+    fn is_outdated(&self, context: &Context) -> bool {
+        let (saved, name) = (context.watch.current(), &self.record().table);
+        if Arc::ptr_eq(&saved, &context.config) {
+            return false;
+        }
+        let tables = saved.tables.get(name).zip(context.config.tables.get(name));
+        self.tracker.checkpoint.steps.front() == Some(&Step::Plan)
+            || tables.is_none_or(|(new, old)| !new.hides_same_as(old))
     }
 
     /// The next step that has anything to do.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use highwater::config::{self, Address, SourceConfig};
 use highwater::data::{Batch, Cell, Clock, Column, ColumnType, SystemClock, Value, Zone, time};
-use highwater::db::{Access, Connector, Drivers, Shape, Source, Store};
+use highwater::db::{Access, Connector, Drivers, Reshape, Shape, Source, Store};
 use highwater::sql::{Bound, Expr, Predicate, Relation, Select, Take};
 use highwater::{Error, Kind};
 use secrecy::ExposeSecret;
@@ -98,7 +98,7 @@ fn source_conforms(source: &mut dyn Source, insert_meanwhile: &dyn Fn(&str)) {
     assert_eq!(source.read(&ids(Predicate::True), &mut |_| Err(Error::cancelled())).unwrap_err().kind, Kind::Cancelled);
 
     let count = |source: &mut dyn Source| source.rows(&ids(Predicate::True)).unwrap().len();
-    source.begin_snapshot(&[&table]).unwrap();
+    assert!(source.begin_snapshot(&[&table]).unwrap());
     assert_eq!(count(source), 3);
     insert_meanwhile("INSERT INTO hw_sample (id, code) VALUES (4, 'later')");
     assert_eq!(count(source), 3);
@@ -226,7 +226,7 @@ fn every_warehouse_reshapes_and_publishes_inside_a_transaction() {
         store.script(&format!("{}; INSERT INTO t VALUES (1, 2, 3)", from.create(store.storage(), "t"))).unwrap();
         for (end, expected) in [("ROLLBACK", "1|2|3"), ("COMMIT", "1|2")] {
             store.script("BEGIN").unwrap();
-            store.reshape("t", &from, &to).unwrap();
+            store.reshape("t", &Reshape { renamed: &[], from: &from, to: &to, masked: &[], zone: &Zone::UTC }).unwrap();
             store.script(end).unwrap();
             assert_eq!(lab.warehouse.lines("SELECT * FROM t"), [expected]);
         }

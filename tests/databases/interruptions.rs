@@ -46,16 +46,18 @@ impl Lab {
 fn killed_first_load_goes_on_where_it_stopped_and_misses_no_change_behind_it() {
     pairs_at_once(&SOURCES, &WAREHOUSES, |lab| {
         lab.accounts(ROWS, "margin = '1s'");
-        lab.start_slowly("load").0.kill();
+        let (load, id) = lab.start_slowly("load");
+        load.kill();
         wait_until("the run shows as interrupted", || lab.ok("runs").run_of("account")["status"] == "interrupted");
         assert_eq!(lab.watermark(), serde_json::Value::Null);
         // The first is behind the load, which descends; the second is ahead of it, and later by more than the margin.
         lab.source.run(&format!("UPDATE account SET note = 'behind', changed = '{}' WHERE id = {ROWS}", ago(0)));
         let_seconds_pass(2);
         lab.source.run(&format!("UPDATE account SET note = 'ahead', changed = '{}' WHERE id = 1", ago(0)));
-        lab.ok("load");
-        assert_eq!(lab.warehouse.count("account WHERE note = 'behind'"), 0, "it began again");
-        assert_eq!(lab.converges("load"), [0, 1, 0]);
+        let resumed = lab.ok("load");
+        assert_eq!(resumed.run_of("account")["id"], id);
+        assert!(resumed.run_of("account")["read"].as_i64() < Some(ROWS + 10), "it began again");
+        lab.assert_same("account");
     });
 }
 

@@ -91,7 +91,7 @@ fn key_that_comes_to_repeat_keeps_its_last_good_row() {
         lab.configure("[tables.t]\nkey = 'a'");
         lab.ok("load");
         lab.source.run("UPDATE t SET v = 'second'; INSERT INTO t VALUES (1, 'third')");
-        assert_eq!(lab.ok("load").changes("t"), [0, 0, 0]);
+        assert_eq!(lab.run("load").exits(1).says("quarantine").changes("t"), [0, 0, 0]);
         assert_eq!(lab.warehouse.lines("SELECT v FROM t"), ["first"]);
     });
 }

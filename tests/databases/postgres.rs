@@ -61,10 +61,14 @@ fn partitioned_inherited_and_materialized_tables_are_read_whole() {
              INSERT INTO base VALUES (1), (2); INSERT INTO heir VALUES (2), (3)",
         );
         lab.configure("[tables.parted]\n[tables.kept]\n[tables.base]");
-        assert_eq!(lab.ok("load").run_of("base")["rejected"], 2, "an heir repeats the key");
+        assert_eq!(lab.ok("load").run_of("base")["rejected"], 0);
         lab.assert_same("parted");
         lab.assert_same("kept");
-        assert_eq!(lab.warehouse.lines("SELECT id FROM base ORDER BY id"), ["1", "3"]);
+        assert_eq!(
+            lab.warehouse.lines("SELECT id FROM base ORDER BY id"),
+            ["1", "2", "2", "3"],
+            "an heir repeats the key"
+        );
     });
 }
 

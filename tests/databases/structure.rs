@@ -77,8 +77,8 @@ fn reordered_columns_are_matched_by_name() {
 fn type_that_grew_is_widened_under_users_views_indexes_and_grants() {
     every_pair(|lab| {
         lab.source.run(&format!(
-            "CREATE TABLE account (id BIGINT PRIMARY KEY, changed TIMESTAMP, day DATE, amount BIGINT, code BIGINT);
-             INSERT INTO account VALUES (1, '{CHANGED}', '{DAY}', 5, 7), (2, '{CHANGED}', '{DAY}', 6, 8)"
+            "CREATE TABLE account (id BIGINT PRIMARY KEY, changed TIMESTAMP, day DATE, amount BIGINT, code TEXT);
+             INSERT INTO account VALUES (1, '{CHANGED}', '{DAY}', 5, '7'), (2, '{CHANGED}', '{DAY}', 6, '8')"
         ));
         lab.configure(ACCOUNTS);
         lab.ok("load");

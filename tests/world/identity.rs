@@ -97,3 +97,16 @@ fn moved_sqlite_file_changes_nothing() {
         assert_loads_go_on(lab);
     });
 }
+
+#[test]
+fn oracle_standby_changes_nothing_and_another_oracle_database_is_refused() {
+    pairs(&[Engine::Oracle], &WAREHOUSES, |lab| {
+        lab.loaded_accounts(2, "");
+        lab.source.steer("standby", "1");
+        lab.ok("load");
+        lab.source.steer("database_name", "TEST");
+        lab.run("load").exits(1).says("another database");
+        lab.ok("reload account");
+        lab.ok("load");
+    });
+}

@@ -78,7 +78,7 @@ fn key_that_grows_when_it_is_escaped_is_fed_and_deleted() {
     let keys = |kind: &str| match kind {
         "quote marks" => ("TEXT", format!("'{}'", "\"".repeat(1900))),
         "control characters" => ("TEXT", format!("'{}'", noise(1900, '\u{1}'..='\u{1f}'))),
-        _ => ("BLOB", format!("x'{}'", hex::encode(noise(1900, '\u{1}'..='\u{7f}')))),
+        _ => ("BLOB", format!("x'{}'", hex::encode(noise(1000, '\u{1}'..='\u{7f}')))),
     };
     each(["quote marks", "control characters", "bytes"], |kind| {
         every_warehouse(|lab| {

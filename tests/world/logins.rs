@@ -61,3 +61,19 @@ fn scheduler_tries_a_refused_password_again_once_doctor_has_logged_in_with_it() 
 fn scheduler_tries_a_refused_password_again_once_a_load_has_logged_in_with_it() {
     wrong_password_is_tried_once_until_it_works_for("load");
 }
+
+#[test]
+fn scheduler_recovers_by_itself_when_its_oracle_account_is_unlocked() {
+    pairs_at_once(&[Engine::Oracle], &WAREHOUSES, |lab| {
+        lab.accounts(2, "");
+        lab.configure(&format!("[tables.account]\ncursor = 'id'\n{EVERY_SECOND}{RECORD_ALERTS}"));
+        lab.ok("load");
+        lab.source.steer("locked", "1");
+        let _serve = lab.spawn("serve");
+        within(15, "the alert goes out", || !lab.alerts().is_empty());
+        lab.source.steer("locked", "");
+        lab.assert_scheduler_brings(3);
+        within(15, "the recovery goes out", || lab.alerts().len() > 1);
+        assert_eq!(lab.alerts(), ["source erp failing", "source erp recovered"]);
+    });
+}

@@ -22,8 +22,13 @@ fn deletes_nothing_until_a_reload(prepare: &str, settings: &str, change: &str) {
     from_postgres(|lab| {
         load_as_reader(lab, prepare, settings);
         lab.source.run(change);
-        lab.assert_refused(WINDOW, "account");
-        lab.assert_awaits_reload("account");
+        lab.ok("load account");
+        for command in [WINDOW.to_owned(), format!("{WINDOW} --allow-deletes")] {
+            assert_eq!(lab.run(&command).exits(1).says("policy").run_of("account")["status"], "held");
+            assert_eq!(lab.warehouse.count("account"), 1000);
+        }
+        assert!(lab.status("account")["failing_checks"].as_array().unwrap().contains(&"schema".into()));
+        lab.run("doctor").exits(3).says("policies");
         lab.ok("reload account");
         lab.assert_agree("SELECT * FROM account WHERE id > 90", "SELECT * FROM account");
         lab.ok("load");
@@ -91,5 +96,19 @@ fn policy_that_the_account_is_exempt_from_changes_nothing() {
         lab.loaded_accounts(100, "");
         lab.source.run(&format!("{ENABLE}; {SHOW_MOST}"));
         assert_runs_go_on(lab);
+    });
+}
+
+#[test]
+fn oracle_policy_deletes_nothing_until_a_reload() {
+    pairs(&[Engine::Oracle], &WAREHOUSES, |lab| {
+        lab.loaded_accounts(10, "");
+        // The stand-in lists a policy and applies none, so the row is hidden by hand.
+        lab.source.steer("policy_on", "account");
+        lab.source.run("DELETE FROM account WHERE id = 1");
+        lab.run(WINDOW).exits(1).says("policy");
+        assert_eq!(lab.warehouse.count("account"), 10);
+        lab.ok("reload account");
+        lab.assert_same("account");
     });
 }

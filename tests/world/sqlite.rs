@@ -149,7 +149,8 @@ fn follows_under_a_private_collation(table: &str, settings: &str) {
         {
             lab.source.run(change);
             rename_collation(lab, "NOCASE", "LOCALIZED");
-            lab.ok(command);
+            // An index in an unknown order serves no range, which `doctor` says of a cursor.
+            lab.run(command).exits(if command == "doctor" && table.contains("ON t (at)") { 3 } else { 0 });
             rename_collation(lab, "LOCALIZED", "NOCASE");
             lab.assert_same("t");
         }

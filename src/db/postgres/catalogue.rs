@@ -2,7 +2,7 @@
 
 use super::PostgresSource;
 use crate::Result;
-use crate::data::{Column, ColumnType, SourceType, Value};
+use crate::data::{Column, ColumnStorage, ColumnType, SourceType, Value};
 use crate::db::source::{grouped, pick};
 use crate::db::{Described, ForeignKey, Rigor};
 use crate::sql::Relation;
@@ -14,16 +14,16 @@ pub(super) const RELATIONS: &str = "FROM pg_class c JOIN pg_namespace n ON n.oid
 
 /// Of the relation `c`: its columns, their enums' labels, and whether policies bind this account.
 pub(super) const STAMP: &str = "concat_ws(' ', current_database(), row_security_active(c.oid), ( \
-    SELECT string_agg(concat_ws(' ', attname, atttypid, atttypmod, CASE WHEN atttypid > 16383 THEN \
+    SELECT string_agg(concat_ws(' ', attname, xmin, atttypid, CASE WHEN atttypid > 16383 THEN \
         (SELECT string_agg(enumlabel, ' ' ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = atttypid) END), ',' ORDER BY attnum) \
     FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))";
 
 /// A table's columns, indexes and foreign keys in one round trip. A domain counts as the type beneath it.
 const PARTS: &str = "WITH RECURSIVE typed AS ( \
-    SELECT attnum, attname, attnotnull, atttypid AS type, atttypmod AS modifier FROM pg_attribute \
+    SELECT attnum, attname, attnotnull, xmin AS version, atttypid AS type, atttypmod AS modifier FROM pg_attribute \
     WHERE attrelid = $1::oid AND attnum > 0 AND NOT attisdropped \
-    UNION ALL SELECT attnum, attname, attnotnull, typbasetype, typtypmod FROM typed JOIN pg_type t ON t.oid = type AND typtype = 'd') \
-    SELECT 'column', 0::bigint, attnum::int, attname::text, format_type(type, -1), attnotnull, \
+    UNION ALL SELECT attnum, attname, attnotnull, version, typbasetype, typtypmod FROM typed JOIN pg_type t ON t.oid = type AND typtype = 'd') \
+    SELECT 'column', version::text::bigint, attnum::int, attname::text, format_type(type, -1), attnotnull, \
     typnamespace = 'pg_catalog'::regnamespace, format_type(type, modifier), CASE WHEN type > 16383 THEN \
         (SELECT json_agg(enumlabel ORDER BY enumsortorder)::text FROM pg_enum WHERE enumtypid IN (type, typelem)) END \
     FROM typed JOIN pg_type t ON t.oid = type AND typtype <> 'd' \
@@ -64,7 +64,7 @@ impl PostgresSource {
     pub(super) fn description(&mut self, name: &str) -> Result<Option<Described>> {
         let sql = format!(
             "SELECT c.relname::text, n.nspname::text, c.oid::bigint, c.relkind IN ('v', 'f'), c.relkind = 'r' AND c.relhassubclass, \
-             c.relkind = 'v' OR c.relrowsecurity, c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'SELECT'), {STAMP} \
+             c.relkind = 'v' OR c.relrowsecurity, c.relkind IN ('r', 'p') AND has_table_privilege(c.oid, 'SELECT'), {STAMP}, c.relfilenode::bigint \
              {RELATIONS} AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND "
         );
         let parameters = [self.schema.clone().into(), name.into(), name.to_lowercase().into()];
@@ -85,6 +85,10 @@ impl PostgresSource {
         let indexes =
             grouped(of("index").map(|row| ((row[1].int(), row[5].int() == 1, row[6].int() == 1), row[3].string())));
         let links = grouped(of("link").map(|row| ((row[1].int(), row[4].string()), row[3].string())));
+        let mut columns: Vec<_> = of("column").collect();
+        columns.sort_by_key(|row| row[2].int());
+        let storage =
+            |row: &[Value]| ColumnStorage { table: found[2].int(), file: found[8].int(), version: row[1].int() };
         let heirs = if may_have_heirs { self.query(HEIRS, &oid)? } else { Vec::new() };
         let heirs: Vec<_> =
             heirs.iter().map(|row| Relation { schema: Some(row[0].string()), name: row[1].string() }).collect();
@@ -93,7 +97,7 @@ impl PostgresSource {
             base: relation.clone(),
             relation,
             is_view,
-            columns: of("column").map(|row| column(row)).collect::<Result<_>>()?,
+            columns: columns.into_iter().map(|row| column(row, storage(row))).collect::<Result<_>>()?,
             primary_key: indexes.iter().find(|((_, primary, _), _)| *primary).map(|i| i.1.clone()).unwrap_or_default(),
             indexed: indexes.iter().map(|(_, columns)| columns[0].clone()).collect(),
             // An index does not reach the rows of tables that inherit from this one.
@@ -112,7 +116,7 @@ impl PostgresSource {
     }
 }
 
-fn column(row: &[Value]) -> Result<Column> {
+fn column(row: &[Value], storage: ColumnStorage) -> Result<Column> {
     let declared = row[4].string();
     let kind = kind_of(&declared, row[6].int() == 1);
     let labels: Option<Vec<String>> = row[8].decode()?;
@@ -120,7 +124,7 @@ fn column(row: &[Value]) -> Result<Column> {
     Ok(Column {
         not_null: row[5].int() == 1,
         declared,
-        source_type: Some(source_type.into()),
+        source_type: Some(SourceType { storage: Some(storage), ..source_type }.into()),
         ..Column::new(row[3].string(), kind)
     })
 }
@@ -173,5 +177,5 @@ fn source_type(declared: &str, full: &str, kind: ColumnType, labels: Vec<String>
         _ if kind == ColumnType::Text => "text".into(),
         _ => declared.into(),
     };
-    SourceType { name: full.into(), kind, family: family.into(), representation, size, scale, labels }
+    SourceType { name: full.into(), kind, family: family.into(), representation, size, scale, labels, storage: None }
 }
