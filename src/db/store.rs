@@ -59,8 +59,14 @@ pub trait Store: Presence + Send {
     /// Makes `table` hold what the temporary table `built` holds, inside the open transaction.
     fn publish(&mut self, built: &str, table: &str) -> Result<()>;
 
-    /// Wipes what is left of overwritten values in these tables from the database's files.
-    fn scrub(&mut self, tables: &[String]) -> Result<()>;
+    /// Wipes what is left of overwritten values in these tables from the database's files. `since` is a
+    /// [revision](Store::revision) from after they were overwritten: a transaction older than that makes this fail.
+    fn scrub(&mut self, tables: &[String], since: &str) -> Result<()>;
+
+    /// The same for the planner's old samples, which the scrubbing of the tables overwrote.
+    fn scrub_statistics(&mut self, _since: &str) -> Result<()> {
+        Ok(())
+    }
 
     /// Something that differs whenever another connection has committed.
     fn revision(&mut self) -> Result<String>;

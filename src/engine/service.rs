@@ -123,10 +123,13 @@ async fn watch_configuration(engine: Engine, listener: Option<Listener>, changed
         if Arc::ptr_eq(&config, &known) && refusal == known_refusal {
             continue;
         }
+        let is_in_force = !Arc::ptr_eq(&config, &known);
         (known, known_refusal) = (config, refusal);
         changed.notify_one();
         if let Some(listener) = &listener {
-            listener(Event::Reconfigured(Ok(known.clone())));
+            if is_in_force {
+                listener(Event::Reconfigured(Ok(known.clone())));
+            }
             known_refusal.iter().for_each(|error| listener(Event::Reconfigured(Err(error.clone()))));
         }
     }

@@ -5,39 +5,69 @@ use serde::{Deserialize, Serialize};
 use super::{Lock, Record, Warehouse};
 use crate::Result;
 
+/// For a table. From the first try on, it has the revision at that time: later transactions are not waited for.
 #[derive(Serialize, Deserialize)]
-struct ScrubDue;
+struct ScrubDue(Option<String>);
 
 impl Record for ScrubDue {
     const KIND: &str = "scrub";
 }
 
+/// The revision at which tables were last scrubbed, until the statistics are too.
+#[derive(Serialize, Deserialize)]
+struct StatisticsDue(String);
+
+impl Record for StatisticsDue {
+    const KIND: &str = "scrub_statistics";
+}
+
 impl Warehouse {
     pub fn mark_for_scrub(&mut self, table: &str) -> Result<()> {
-        self.put(table, &ScrubDue)
+        self.put(table, &ScrubDue(None))
     }
 
-    /// Scrubs the marked tables, unless another process is doing that.
+    /// Scrubs whatever is due, unless another process is doing that.
     pub fn scrub(&mut self) -> Result<()> {
-        let lock = Lock::Job("scrub".into());
-        let due: Vec<String> = self.all::<ScrubDue>()?.into_keys().collect();
-        if due.is_empty() || !self.try_lock(&lock)? {
+        let (lock, kinds) = (Lock::Job("scrub".into()), [ScrubDue::KIND.into(), StatisticsDue::KIND.into()]);
+        if self.number("SELECT COUNT(*) FROM _hw_records WHERE kind IN ($1, $2)", &kinds)? == 0
+            || !self.try_lock(&lock)?
+        {
             return Ok(());
         }
-        let outcome = self.scrub_tables(&due);
+        let outcome = self.scrub_tables().and_then(|()| self.scrub_statistics());
         self.unlock(&lock);
         outcome
     }
 
-    fn scrub_tables(&mut self, due: &[String]) -> Result<()> {
+    fn scrub_tables(&mut self) -> Result<()> {
+        let due = self.all::<ScrubDue>()?;
+        if due.is_empty() {
+            return Ok(());
+        }
+        let tried = due.values().map(|mark| mark.0.clone()).collect::<Option<Vec<_>>>();
+        let since = tried.and_then(|mut tried| tried.pop()).map_or_else(|| self.revision(), Ok)?;
         let mut tables = vec!["_hw_quarantine".to_owned(), "_hw_records".to_owned()];
-        for name in due {
+        for name in due.keys() {
+            self.put(name, &ScrubDue(Some(since.clone())))?;
             tables.extend(self.store.describe(name)?.filter(|table| table.is_ours).map(|_| name.clone()));
         }
         match self.storage.has_one_writer() {
-            true => self.holding(Lock::Write, |warehouse| warehouse.store.scrub(&tables))?,
-            false => self.store.scrub(&tables)?,
+            true => self.holding(Lock::Write, |warehouse| warehouse.store.scrub(&tables, &since))?,
+            false => self.store.scrub(&tables, &since)?,
         }
-        due.iter().try_for_each(|name| self.remove::<ScrubDue>(name).map(drop))
+        let scrubbed = StatisticsDue(self.revision()?);
+        self.transaction(|warehouse| {
+            // One that was marked anew meanwhile stays due.
+            for (name, _) in warehouse.all::<ScrubDue>()?.iter().filter(|(_, mark)| mark.0.is_some()) {
+                warehouse.remove::<ScrubDue>(name)?;
+            }
+            warehouse.put("all", &scrubbed)
+        })
+    }
+
+    fn scrub_statistics(&mut self) -> Result<()> {
+        let Some(StatisticsDue(since)) = self.get("all")? else { return Ok(()) };
+        self.store.scrub_statistics(&since)?;
+        self.remove::<StatisticsDue>("all").map(drop)
     }
 }

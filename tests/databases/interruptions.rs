@@ -55,8 +55,8 @@ fn killed_first_load_goes_on_where_it_stopped_and_misses_no_change_behind_it() {
         let_seconds_pass(2);
         lab.source.run(&format!("UPDATE account SET note = 'ahead', changed = '{}' WHERE id = 1", ago(0)));
         let resumed = lab.ok("load");
-        assert_eq!(resumed.run_of("account")["id"], id);
-        assert!(resumed.run_of("account")["read"].as_i64() < Some(ROWS + 10), "it began again");
+        assert_eq!(resumed.run_of("account")["id"], id, "it began again");
+        assert_eq!(resumed.changes("account"), [ROWS as u64, 1, 0]);
         lab.assert_same("account");
     });
 }

@@ -145,7 +145,8 @@ impl Store for Wrapped<Box<dyn Store>> {
         fn can_convert(table: &str, conversion: &Conversion) -> bool;
         fn add_key(table: &str, key: &[Column]) -> ();
         fn publish(built: &str, table: &str) -> ();
-        fn scrub(tables: &[String]) -> ();
+        fn scrub(tables: &[String], since: &str) -> ();
+        fn scrub_statistics(since: &str) -> ();
         fn revision() -> String;
         fn lacks() -> Vec<(String, String)>;
     }

@@ -48,7 +48,7 @@ pub fn can_convert(link: &Link, table: &str, conversion: &Conversion) -> Result<
         conditions.push(format!("bool_and({old} = {back}) IS NOT false"));
     }
     match link.holds(&format!("SELECT {} FROM {}", conditions.join(" AND "), quote(table)), &[]) {
-        Err(error) if error.kind == Kind::Data => Ok(false),
+        Err(error) if matches!(error.kind, Kind::Data | Kind::Refused) => Ok(false),
         answer => answer,
     }
 }

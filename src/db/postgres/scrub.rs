@@ -9,17 +9,27 @@ use crate::sql::quote;
 use crate::{Error, Kind, Result};
 
 /// Short, because whatever is left is tried again after the next run.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Whether a transaction from before this moment is still open. The server keeps for it the rows that it could see.
-const IS_HELD_BACK: &str = "SELECT txid_snapshot_xmin(txid_current_snapshot()) < $1::bigint OR EXISTS (SELECT FROM pg_stat_activity \
-    WHERE datname = current_database() AND pid <> pg_backend_pid() AND age(backend_xmin) > txid_current() - $1::bigint)";
+/// Whether a transaction from before the snapshot `$1` is still open. The server keeps the rows that it could see.
+const IS_HELD_BACK: &str = "SELECT txid_snapshot_xmin(now) < horizon OR EXISTS (SELECT FROM pg_stat_activity \
+    WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type <> 'autovacuum worker' \
+    AND age(backend_xmin) > age((horizon % 4294967296)::text::xid)) \
+    FROM txid_current_snapshot() now, txid_snapshot_xmax($1::txid_snapshot) horizon";
 
-pub fn tables(link: &Link, tables: &[String]) -> Result<()> {
-    wait_for_older_transactions(link)?;
-    tables.iter().try_for_each(|table| wipe(link, &quote(table)))?;
-    wait_for_older_transactions(link)?;
-    // Old samples are dead rows of the catalogue. The server skips it, with a warning, unless this account may vacuum it.
+/// `since` is a snapshot from after the values were overwritten.
+pub fn tables(link: &Link, tables: &[String], since: &str) -> Result<()> {
+    if let Err(error) = wait_for_older_transactions(link, since) {
+        // The statistics that anyone can query need not wait.
+        tables.iter().try_for_each(|table| link.long_script(&format!("ANALYZE {}", quote(table))))?;
+        return Err(error);
+    }
+    tables.iter().try_for_each(|table| wipe(link, &quote(table)))
+}
+
+/// Old samples are dead rows of the catalogue. The server skips it, with a warning, unless this account may vacuum it.
+pub fn statistics(link: &Link, since: &str) -> Result<()> {
+    wait_for_older_transactions(link, since)?;
     vacuum(link, "pg_catalog.pg_statistic")?;
     if link.holds("SELECT to_regclass('pg_catalog.pg_statistic_ext_data') IS NOT NULL", &[])? {
         vacuum(link, "pg_catalog.pg_statistic_ext_data")?;
@@ -27,15 +37,15 @@ pub fn tables(link: &Link, tables: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn wait_for_older_transactions(link: &Link) -> Result<()> {
-    let (now, began) = (link.query("SELECT txid_current()", &[])?.concat(), Instant::now());
-    while link.holds(IS_HELD_BACK, &now)? {
+fn wait_for_older_transactions(link: &Link, since: &str) -> Result<()> {
+    let began = Instant::now();
+    while link.holds(IS_HELD_BACK, &[since.into()])? {
         if began.elapsed() > PATIENCE {
             return Err(Error::new(
                 Kind::Busy,
                 "an open transaction keeps masked or excluded values in the server's files",
             )
-            .then("nothing; they are wiped after the first run that follows its end"));
+            .then("let it end; they are wiped after the next run"));
         }
         std::thread::sleep(Duration::from_millis(50));
     }

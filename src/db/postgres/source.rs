@@ -193,9 +193,13 @@ impl Source for PostgresSource {
 
     fn end_snapshot(&mut self) -> Result<()> {
         self.transaction.set(Transaction::None);
-        match self.link.query_between(["", "ROLLBACK"], WAS_REWRITTEN, &[])?[0][0].int() {
-            0 => Ok(()),
-            _ => Err(Error::new(Kind::Busy, "a table was rewritten while it was being read")),
+        match self.link.query_between(["", "ROLLBACK"], WAS_REWRITTEN, &[]) {
+            Ok(rows) if rows[0][0].int() == 1 => {
+                Err(Error::new(Kind::Busy, "a table was rewritten while it was being read"))
+            }
+            // Where a DBA hides the locks, the read relies on those that it took.
+            Err(error) if error.kind != Kind::Grant => Err(error),
+            _ => Ok(()),
         }
     }
 

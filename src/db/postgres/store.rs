@@ -177,8 +177,12 @@ impl Store for PostgresStore {
         reshape::refill(&self.link, built, table)
     }
 
-    fn scrub(&mut self, tables: &[String]) -> Result<()> {
-        scrub::tables(&self.link, tables)
+    fn scrub(&mut self, tables: &[String], since: &str) -> Result<()> {
+        scrub::tables(&self.link, tables, since)
+    }
+
+    fn scrub_statistics(&mut self, since: &str) -> Result<()> {
+        scrub::statistics(&self.link, since)
     }
 
     fn revision(&mut self) -> Result<String> {

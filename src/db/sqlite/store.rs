@@ -226,7 +226,7 @@ impl Store for SqliteStore {
         self.rebuild(table, &Shape { columns: columns.iter().map(column).collect(), primary_key: Vec::new() }, built)
     }
 
-    fn scrub(&mut self, _tables: &[String]) -> Result<()> {
+    fn scrub(&mut self, _tables: &[String], _since: &str) -> Result<()> {
         self.link.0.execute_batch("VACUUM")?;
         self.checkpointer.wait();
         match self.link.query("PRAGMA wal_checkpoint(TRUNCATE)", &[])?[0][0].int() {
