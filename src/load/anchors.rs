@@ -1,7 +1,10 @@
 //! The columns that mean the same in the source and in the warehouse, found in the source's catalogue, and the
 //! conditions that are built on them.
 
+use std::sync::LazyLock;
+
 use chrono::TimeDelta;
+use regex::Regex;
 
 use super::names::Names;
 use crate::config::{Config, Margin, Strategy, TableConfig};
@@ -47,6 +50,8 @@ pub struct Anchors {
     pub config: TableConfig,
     pub described: Described,
     pub database: SourceDatabase,
+    /// The tables that its `where` reads.
+    consulted: Vec<Described>,
     /// The configured key, or the source's own. Empty for a strategy that uses none.
     pub key: Vec<Pair>,
     pub cursors: Vec<Cursor>,
@@ -114,6 +119,7 @@ impl Anchors {
                 location: session.config.database.location(),
                 identity: session.identity()?,
             },
+            consulted: consulted(table, session)?,
             cursors: cursors(&names)?,
             date: date.transpose()?,
             parent_key: names.all(table.parent.as_ref().map_or(&[], |link| &link.key))?,
@@ -141,10 +147,13 @@ impl Anchors {
         }
     }
 
-    /// Opens a snapshot for reads of the table and its ancestors.
+    /// Every table that decides which rows a read returns.
+    pub(super) fn tables_read(&self) -> impl Iterator<Item = &Described> {
+        self.lineage().flat_map(|table| std::iter::once(&table.described).chain(&table.consulted))
+    }
+
     pub(super) fn begin_snapshot(&self, session: &mut Session) -> Result<()> {
-        let tables: Vec<_> = self.lineage().map(|table| &table.described).collect();
-        session.begin_snapshot(&self.database.identity, &tables)
+        session.begin_snapshot(&self.database.identity, &self.tables_read().collect::<Vec<_>>())
     }
 
     pub fn relation(&self, side: Side) -> Relation {
@@ -226,6 +235,23 @@ impl Anchors {
         let finds_children = table.is_view || self.parent_key.iter().any(|pair| table.is_indexed(&pair.source));
         scans_itself(self) || self.parent.as_ref().is_some_and(|parent| scans_itself(parent) || !finds_children)
     }
+}
+
+/// Those of the source's schema that follow a FROM or a JOIN in the table's `where`.
+fn consulted(table: &TableConfig, session: &mut Session) -> Result<Vec<Described>> {
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i)\b(?:from|join)\s+(?:"?[\w$#]+"?\.)?"?([\w$#]+)"#).expect("the pattern is valid")
+    });
+    let mut tables = Vec::new();
+    for found in NAMED.captures_iter(table.filter.as_deref().unwrap_or_default()) {
+        match session.ask(|source| source.describe(&found[1])) {
+            Ok(described) => tables.extend(described),
+            Err(error) if error.kind.is_passing() => return Err(error),
+            // The word may be no table at all, as in EXTRACT(YEAR FROM day).
+            Err(_) => {}
+        }
+    }
+    Ok(tables)
 }
 
 fn no_table(table: &TableConfig, session: &mut Session, was_loaded: bool) -> Error {

@@ -223,7 +223,7 @@ impl Definition {
                 .collect::<Vec<_>>()
                 .join("."),
             database: Some(anchors.database.clone()),
-            policies: Some(anchors.lineage().flat_map(|table| table.described.policies.clone()).collect()),
+            policies: Some(anchors.tables_read().flat_map(|table| table.policies.clone()).collect()),
             excluded_and_gone: self.excluded_and_gone.clone(),
             strategy: table.strategy,
             unit: self.unit(),

@@ -52,6 +52,9 @@ impl Slicer<'_, '_> {
         if (slice.days.is_some() && !slice.scope_is_exact || *step == Step::Matching) && !self.has_ancestors()? {
             slice.scope = None;
         }
+        if let Some(scope) = &mut slice.scope {
+            self.turn.warehouse.simplify(scope)?;
+        }
         self.run.show(self.control, slice.days);
         let staged = self.stage(&slice, Default::default())?;
         let Admitted { definition, target, state, .. } = &mut *self.table;

@@ -3,7 +3,7 @@
 use super::{Target, Unit, Warehouse};
 use crate::data::text;
 use crate::db::digest;
-use crate::sql::{names, quote};
+use crate::sql::{Predicate, names, quote};
 use crate::{Error, Kind, Result};
 
 impl Warehouse {
@@ -36,21 +36,48 @@ impl Warehouse {
         Ok(())
     }
 
-    /// Where business dates after the year 9999 sort among the others, lets a window find them without a scan.
+    /// Where business dates outside the years 1 to 9999 sort among the others, lets a window find them without a scan.
     pub fn index_remote_dates(&mut self, target: &Target) -> Result<()> {
         let Some(date) = &target.date else { return Ok(()) };
-        let Some([is_after, _]) = self.storage.remote_dates(date) else { return Ok(()) };
-        self.create_index(target, &quote(&date.name), &format!("WHERE {is_after}"))
+        let Some(remote) = self.storage.remote_dates(date) else { return Ok(()) };
+        self.create_index(target, &quote(&date.name), &remote_rows(remote))
     }
 
-    fn create_index(&mut self, target: &Target, columns: &str, condition: &str) -> Result<()> {
-        let table = target.table();
-        let tag = digest(&format!("{table}{columns}{condition}")) as u32;
-        let name = format!("_hw_{}_{tag:08x}", text::shortened(&target.name, 10));
+    /// Spares a scope its care for such dates, where that index shows that there are none.
+    pub fn simplify(&mut self, scope: &mut Predicate) -> Result<()> {
+        match scope {
+            Predicate::All(parts) | Predicate::Any(parts) => {
+                parts.iter_mut().try_for_each(|part| self.simplify(part))?
+            }
+            Predicate::Not(inner) => self.simplify(inner)?,
+            Predicate::In(_, select) => self.simplify(&mut select.filter)?,
+            Predicate::DateRange(range) => {
+                let Some(rows) = self.storage.remote_dates(&range.column).map(remote_rows) else { return Ok(()) };
+                let index = index_name(&range.table.name, &quote(&range.column.name), &rows);
+                let any = format!("SELECT 1 FROM {} {rows} LIMIT 1", range.table.quoted());
+                if self.store.describe(&index)?.is_some() && self.number(&any, &[])? == 0 {
+                    *scope = Predicate::during(&range.column, range.period, &range.zone);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn create_index(&mut self, target: &Target, columns: &str, rows: &str) -> Result<()> {
+        let name = index_name(&target.name, columns, rows);
         if self.store.describe(&name)?.is_some() {
             return Ok(());
         }
-        let create = format!("CREATE INDEX {} ON {table} ({columns}) {condition}", quote(&name));
+        let create = format!("CREATE INDEX {} ON {} ({columns}) {rows}", quote(&name), target.table());
         self.transaction(|warehouse| warehouse.store.long_script(&create))
     }
+}
+
+fn index_name(table: &str, columns: &str, rows: &str) -> String {
+    format!("_hw_{}_{:08x}", text::shortened(table, 10), digest(&format!("{}{columns}{rows}", quote(table))) as u32)
+}
+
+fn remote_rows([is_after, is_before]: [String; 2]) -> String {
+    format!("WHERE {is_after} OR {is_before}")
 }

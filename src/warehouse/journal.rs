@@ -30,6 +30,24 @@ impl Warehouse {
         })
     }
 
+    /// Takes out of the journal and the log of runs the values that people gave to `--match` on this column.
+    pub(super) fn forget_matched(&mut self, column: &str) -> Result<()> {
+        let name = column.to_lowercase();
+        let runs = "UPDATE _hw_runs SET scope = $1 || '…', state = NULL \
+            WHERE kind = 'reload' AND lower(substr(scope, 1, length($1))) = $1";
+        self.store.execute(runs, &[format!("{name} = ").into()])?;
+        for entry in self.store.query("SELECT id, action FROM _hw_journal WHERE action LIKE '%--match%'", &[])? {
+            let action = entry[1].string();
+            let Some((command, matched)) = action.split_once("--match") else { continue };
+            let named = matched.trim_start_matches([' ', '=', '\'', '"']).split('=').next().unwrap_or_default();
+            if named.trim().to_lowercase() == name {
+                let kept = [entry[0].clone(), format!("{command}--match {name}=…").into()];
+                self.store.execute("UPDATE _hw_journal SET action = $2 WHERE id = $1", &kept)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Newest first.
     pub fn journal(&mut self, most: usize) -> Result<Vec<JournalEntry>> {
         let rows = self

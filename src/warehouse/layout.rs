@@ -57,7 +57,7 @@ pub struct Layout {
     /// These two are unknown until the first run on a layout that was stored without them.
     #[serde(default)]
     pub database: Option<SourceDatabase>,
-    /// The row-level policies that bind the account, on the table and its ancestors.
+    /// The row-level policies that bind the account, on the table, its ancestors and what their filters read.
     #[serde(default)]
     pub policies: Option<Vec<String>>,
     pub strategy: Strategy,

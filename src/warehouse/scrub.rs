@@ -46,7 +46,7 @@ impl Warehouse {
         }
         let tried = due.values().map(|mark| mark.0.clone()).collect::<Option<Vec<_>>>();
         let since = tried.and_then(|mut tried| tried.pop()).map_or_else(|| self.revision(), Ok)?;
-        let mut tables = vec!["_hw_quarantine".to_owned(), "_hw_records".to_owned()];
+        let mut tables = ["_hw_quarantine", "_hw_records", "_hw_runs", "_hw_journal"].map(String::from).to_vec();
         for name in due.keys() {
             self.put(name, &ScrubDue(Some(since.clone())))?;
             tables.extend(self.store.describe(name)?.filter(|table| table.is_ours).map(|_| name.clone()));

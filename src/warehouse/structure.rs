@@ -96,7 +96,10 @@ impl Warehouse {
             self.forget_keys(name)?;
             (state.held, state.quarantined) = (0, 0);
         }
-        if reshape.kept().any(|(_, new)| new.is_none()) || !masked.is_empty() {
+        let dropped = reshape.kept().filter(|(_, new)| new.is_none()).map(|(old, _)| &old.name);
+        let hidden: Vec<_> = dropped.chain(masked.iter().map(|(column, _)| column)).collect();
+        if !hidden.is_empty() {
+            hidden.iter().try_for_each(|column| self.forget_matched(column))?;
             self.store.execute("UPDATE _hw_quarantine SET content = '{}' WHERE table_name = $1", &[name.into()])?;
             self.remove::<RawSample>(name)?;
             self.mark_for_scrub(name)?;

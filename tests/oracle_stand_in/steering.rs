@@ -71,7 +71,7 @@ impl Steering {
             "standby" => self.standby = value == "1",
             "locked" => self.locked = value == "1",
             "database_name" => self.database_name = Some(value.to_owned()),
-            "policy_on" => self.policy_on = Some(value.to_uppercase()),
+            "policy_on" => self.policy_on = Some(value.to_owned()),
             "hang" => self.hang = value == "1",
             "latency_ms" => self.latency = Duration::from_millis(value.parse().ok()?),
             _ => return None,

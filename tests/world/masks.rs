@@ -136,3 +136,19 @@ fn model_that_left_the_configuration_keeps_no_clear_value() {
         assert_hidden(lab);
     });
 }
+
+#[test]
+fn new_mask_reaches_the_values_that_were_given_to_match() {
+    every_warehouse(|lab| {
+        lab.source
+            .run("CREATE TABLE person (id BIGINT PRIMARY KEY, cpf TEXT); INSERT INTO person VALUES (1, '98765432100')");
+        lab.configure("[tables.person]");
+        lab.ok("load");
+        lab.ok("reload person --match CPF=98765432100");
+        lab.ok("reload person --match id=1");
+        lab.configure("[tables.person]\nmask = 'cpf'");
+        lab.ok("reload person");
+        assert!(!lab.ok("journal").says("id=1").mentions("98765432100"));
+        assert!(!lab.ok("runs").says("id = 1").mentions("98765432100"));
+    });
+}

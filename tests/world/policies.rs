@@ -112,3 +112,12 @@ fn oracle_policy_deletes_nothing_until_a_reload() {
         lab.assert_same("account");
     });
 }
+
+#[test]
+fn policy_on_a_table_that_the_filter_reads_deletes_nothing_until_a_reload() {
+    deletes_nothing_until_a_reload(
+        "CREATE TABLE allowed AS SELECT id FROM account",
+        "where = 'id IN (SELECT id FROM allowed)'",
+        "ALTER TABLE allowed ENABLE ROW LEVEL SECURITY; CREATE POLICY shown ON allowed USING (id > 90)",
+    );
+}

@@ -66,11 +66,7 @@ impl Dialect for Sqlite {
     }
 
     fn remote_dates(&self, column: &Column) -> Option<[String; 2]> {
-        let name = quote(&column.name);
-        column
-            .kind
-            .is_time()
-            .then(|| [format!("{name} GLOB '[1-9][0-9][0-9][0-9][0-9]*'"), format!("{name} GLOB '* BC'")])
+        column.kind.is_time().then(|| remote_dates(&quote(&column.name)))
     }
 
     fn spells_one_way(&self, column: &Column) -> bool {
@@ -96,10 +92,10 @@ impl Dialect for Sqlite {
     fn day_of(&self, expression: &str, column: &Column, zone: &Zone) -> String {
         match column.kind {
             ColumnType::TimestampTz => format!("_hw_day({expression}, '{}')", zone.name().replace('\'', "''")),
-            ColumnType::Date | ColumnType::Timestamp => format!(
-                "CASE WHEN {expression} GLOB '[1-9][0-9][0-9][0-9][0-9]*' OR {expression} GLOB '* BC' \
-                 THEN _hw_day({expression}, 'UTC') ELSE substr({expression}, 1, 10) END"
-            ),
+            ColumnType::Date | ColumnType::Timestamp => {
+                let is_remote = remote_dates(expression).join(" OR ");
+                format!("CASE WHEN {is_remote} THEN _hw_day({expression}, 'UTC') ELSE substr({expression}, 1, 10) END")
+            }
             _ => format!("substr({expression}, 1, 10)"),
         }
     }
@@ -107,6 +103,11 @@ impl Dialect for Sqlite {
     fn exact_sum(&self, expression: &str) -> String {
         format!("_hw_sum({expression})")
     }
+}
+
+/// See [`Dialect::remote_dates`].
+fn remote_dates(expression: &str) -> [String; 2] {
+    [format!("{expression} GLOB '[1-9][0-9][0-9][0-9][0-9]*'"), format!("{expression} GLOB '* BC'")]
 }
 
 /// A point in time may be spelt with any offset. Its text, which an index orders, settles all but the days around the bound.
