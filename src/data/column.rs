@@ -33,6 +33,15 @@ impl ColumnType {
         matches!(self, Self::Date | Self::Timestamp | Self::TimestampTz)
     }
 
+    /// Stands for any text with points in time inside it, which a server spells in its session's zone.
+    pub fn with_zoned_parts() -> Self {
+        Self::Native("tstzrange".into())
+    }
+
+    pub fn has_zoned_parts(&self) -> bool {
+        matches!(self, Self::Native(name) if name.starts_with("tstz") || name == "timestamp with time zone[]")
+    }
+
     /// Whether `other` is more room for the same kind of value.
     pub fn widens_to(&self, other: &Self) -> bool {
         matches!((self, other), (Self::Integer, Self::Decimal) | (Self::Date, Self::Timestamp))
@@ -72,6 +81,9 @@ pub struct Column {
     /// Whether its own collation is one that only the source's application has, so that it is compared byte by byte.
     #[serde(skip)]
     pub lacks_collation: bool,
+    /// Whether it is text only here, and in its source a type with points in time inside it.
+    #[serde(skip)]
+    pub has_zoned_parts: bool,
 }
 
 impl Column {
@@ -83,6 +95,7 @@ impl Column {
             declared: String::new(),
             source_type: None,
             lacks_collation: false,
+            has_zoned_parts: false,
         }
     }
 }

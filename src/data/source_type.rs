@@ -25,7 +25,10 @@ pub struct SourceType {
 /// Where a source tells this, it shows a rewrite that leaves the type as it was, as in `TYPE numeric USING vl * 100`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColumnStorage {
+    /// For a view, the tables beneath it.
     pub table: i64,
+    /// Another if the column was dropped, and a new one took its name.
+    pub number: i64,
     /// New whenever the table is rewritten, for any reason.
     pub file: i64,
     /// New whenever the column is altered, in any way.
@@ -64,10 +67,9 @@ impl SourceType {
         } else {
             self.kind.widens_to(&new.kind)
         };
-        let was_rewritten = self
-            .storage
-            .zip(new.storage)
-            .is_some_and(|(old, new)| old.table == new.table && old.file != new.file && old.version != new.version);
+        let was_rewritten = self.storage.zip(new.storage).is_some_and(|(old, new)| {
+            old.table == new.table && (old.number != new.number || old.file != new.file && old.version != new.version)
+        });
         if !has_room {
             TypeChange::Retyped
         } else if was_rewritten || self.representation != new.representation {

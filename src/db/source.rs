@@ -95,6 +95,8 @@ pub struct Described {
     pub heirs: Vec<Relation>,
     /// Whether its text was turned into UTF-8 on the way, so that a byte which is left invalid stands for nothing.
     pub is_transcoded: bool,
+    /// The columns of points in time in which some values were seen to have no offset.
+    pub mixed_times: Vec<String>,
     /// Something that differs once its columns do.
     pub stamp: String,
 }

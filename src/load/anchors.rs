@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::names::Names;
 use crate::config::{Config, Margin, Strategy, TableConfig};
-use crate::data::{Column, Period, Zone, text};
+use crate::data::{Column, ColumnType, Period, Zone, text};
 use crate::db::{Described, Rigor};
 use crate::source::Session;
 use crate::sql::{Predicate, Relation, Scale, Select};
@@ -72,9 +72,10 @@ impl Anchors {
         stored: &mut dyn FnMut(&str) -> Result<Option<Layout>>,
     ) -> Result<Self> {
         let layout = stored(&table.name)?;
-        let Some(described) = session.ask(|source| source.describe(&table.from.name))? else {
+        let Some(mut described) = session.ask(|source| source.describe(&table.from.name))? else {
             return Err(no_table(table, session, layout.is_some()));
         };
+        keep_mixed_bounds_local(table, &mut described, zone);
         let names = Names { table, described: &described, stored: layout.as_ref() };
         if let Some((from, _)) = table.rename.iter().find(|(from, _)| described.column(&from.name).is_none()) {
             return Err(names.unknown(from));
@@ -234,6 +235,19 @@ impl Anchors {
         };
         let finds_children = table.is_view || self.parent_key.iter().any(|pair| table.is_indexed(&pair.source));
         scans_itself(self) || self.parent.as_ref().is_some_and(|parent| scans_itself(parent) || !finds_children)
+    }
+}
+
+/// SQLite bounds a time with no offset as if it were in UTC. Where it is not, a cursor or business date that has such
+/// times stays zoneless.
+fn keep_mixed_bounds_local(table: &TableConfig, described: &mut Described, zone: &Zone) {
+    let names = Names { table, described, stored: None };
+    let bounded = table.cursor.iter().chain(&table.business_date).filter_map(|named| names.find(&named.name));
+    let mixed: Vec<_> =
+        bounded.map(|pair| pair.source.name).filter(|name| described.mixed_times.contains(name)).collect();
+    if !zone.name().ends_with("UTC") {
+        let columns = described.columns.iter_mut().filter(|column| mixed.contains(&column.name));
+        columns.for_each(|column| column.kind = ColumnType::Timestamp);
     }
 }
 

@@ -41,7 +41,11 @@ impl Slicer<'_, '_> {
 
         let (Admitted { definition, target, state, .. }, run) = (&mut *self.table, &mut *self.run);
         let (warehouse, context, name) = (&mut *self.turn.warehouse, self.turn.context, target.name.clone());
-        let successor = Run::reserve_successor(warehouse, context, &run.options.followers)?;
+        // No load goes on to the children of a reload that it adopted, so the first is left to be resumed.
+        let is_adopted = run.origin == Origin::Adopted;
+        let followers = if is_adopted { Run::followers(warehouse, &record)? } else { run.options.followers.clone() };
+        let successor = Run::reserve_successor(warehouse, context, &followers)?;
+        let left_behind = successor.as_ref().filter(|_| is_adopted).map(|(next, _)| next.lock());
         warehouse.transaction(|warehouse| {
             if let Some([from, to]) = &retyped {
                 // Feeds and models start afresh on the new types.
@@ -49,21 +53,22 @@ impl Slicer<'_, '_> {
                 state.needs_recount |= to.target(&name).date != target.date;
                 *target = to.target(&name);
                 state.drift = super::Review::of(definition, to, to).drift;
-                let zone = &retyping::zone_of_conversions(definition.anchors.described.rigor, &definition.anchors.zone);
+                let zone = &retyping::zone_of_conversions(&definition.anchors);
                 warehouse.alter_table(&name, state, Alteration { from, to, renamed: &[], mask: None, zone })?;
                 warehouse.put(&name, to)?;
             }
             warehouse.put(&name, state)?;
             warehouse.save_run(&record, &checkpoint)?;
+            if let Some((mut next, checkpoint)) = successor {
+                warehouse.open_run(&mut next, &checkpoint)?;
+            }
             if catches_up {
                 return Ok(());
             }
             warehouse.close_run(&record)?;
-            if let Some((mut next, checkpoint)) = successor {
-                warehouse.open_run(&mut next, &checkpoint)?;
-            }
             if record.has_checkpoint { Ok(()) } else { warehouse.drop_checkpoint(record.id) }
         })?;
+        left_behind.iter().for_each(|lock| warehouse.unlock(lock));
         (run.record, run.checkpoint) = (record, checkpoint);
         guard::recount_if_needed(warehouse, target, state)?;
         retire_settled(warehouse, &name, state.held)?;

@@ -168,7 +168,7 @@ fn bring_in_line(
     if intent == Intent::Compare {
         return Ok(stored.clone());
     }
-    let zone = &retyping::zone_of_conversions(definition.anchors.described.rigor, &definition.anchors.zone);
+    let zone = &retyping::zone_of_conversions(&definition.anchors);
     let layout = if takes_up {
         review.taken_up(stored, &wanted, |old, new| retyping::retype(warehouse, name, stored, zone, [old, new]))?
     } else {

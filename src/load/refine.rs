@@ -211,7 +211,7 @@ impl<'a> Refiner<'a> {
         if kind.is_time() && rigor != Rigor::Strict && !storage.holds_any_text() && !is_key {
             // The source bounds these by their text, so they stay as they are written.
             let is_bounded = self.target.cursor.iter().chain(&self.target.date).any(|anchor| anchor.name == *name);
-            let zone = (*kind == ColumnType::Timestamp && !is_bounded).then_some(&self.definition.anchors.zone);
+            let zone = (*kind != ColumnType::Date && !is_bounded).then_some(&self.definition.anchors.zone);
             for row in rows.clone() {
                 if let Some(time) = respelt_time(batch.row(row).get(column), kind, zone) {
                     batch.set(row, column, Cell::Text(time.as_bytes()));
@@ -244,19 +244,24 @@ impl<'a> Refiner<'a> {
     }
 }
 
-/// A time as a column of microseconds should get it, if that is not as it is spelt. With `zone`, the column is zoneless,
-/// and a time with an offset becomes what that zone's clocks showed.
+/// A time as a column of microseconds should get it, if that is not as it is spelt. With `zone`, a time with an offset
+/// becomes zoneless for a column that is, and the other way round.
 #[inline]
 fn respelt_time(cell: Cell, kind: &ColumnType, zone: Option<&Zone>) -> Option<String> {
     let Cell::Text(text) = cell else { return None };
-    if text.len() == "2026-11-30 08:00:00".len() && text[16] == b':' {
+    let is_zoned = *kind == ColumnType::TimestampTz;
+    if !is_zoned && text.len() == "2026-11-30 08:00:00".len() && text[16] == b':' {
         return None;
     }
-    let zone = zone.filter(|_| time::split_offset(text).is_some());
+    let zone = zone.filter(|_| time::split_offset(text).is_some() != is_zoned);
     let wall = time::parse(text).filter(|wall| zone.is_some() || wall.nanosecond() % 1000 != 0)?;
-    let wall = zone.map_or(wall, |zone| zone.wall(wall.and_utc()));
+    let wall = match zone {
+        Some(zone) if is_zoned => zone.instant(wall).naive_utc(),
+        Some(zone) => zone.wall(wall.and_utc()),
+        None => wall,
+    };
     // Never up into the next second, which may be another day or the year 10000.
     let micros = ((wall.nanosecond() + 500) / 1000).min(999_999);
-    let suffix = if *kind == ColumnType::TimestampTz { time::UTC_SUFFIX } else { "" };
+    let suffix = if is_zoned { time::UTC_SUFFIX } else { "" };
     Some(time::canonical(wall.with_nanosecond(micros * 1000)?) + suffix)
 }

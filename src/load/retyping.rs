@@ -3,11 +3,12 @@
 //! A reload gives the column its new type at once if every stored value converts. Otherwise the column has an interim
 //! type, which holds old values and new, until the reload has replaced the old.
 
+use super::Anchors;
 use super::guard::Admitted;
 use crate::Result;
 use crate::config::Strategy;
 use crate::data::{ColumnType, TypeChange, Zone};
-use crate::db::{Conversion, Rigor};
+use crate::db::{Conversion, Described, Rigor};
 use crate::warehouse::{Layout, StoredField, Warehouse};
 
 pub fn type_change(old: &StoredField, new: &StoredField, rigor: Rigor) -> TypeChange {
@@ -45,9 +46,10 @@ pub fn kept_type(old: &StoredField, new: &StoredField) -> ColumnType {
     }
 }
 
-/// Where a table's zoneless times were. Beside times with an offset, SQLite takes them for UTC.
-pub fn zone_of_conversions(rigor: Rigor, source_zone: &Zone) -> Zone {
-    if rigor == Rigor::Loose { Zone::UTC } else { source_zone.clone() }
+/// Where a table's stored zoneless times were. Those of a SQLite column that has only times with an offset were in UTC.
+pub fn zone_of_conversions(anchors: &Anchors) -> Zone {
+    let Described { rigor, mixed_times, .. } = &anchors.described;
+    if *rigor == Rigor::Loose && mixed_times.is_empty() { Zone::UTC } else { anchors.zone.clone() }
 }
 
 /// The field that a retyped column becomes: of its new type if all its values convert, or else of an interim one.
@@ -80,7 +82,7 @@ pub fn settled(warehouse: &mut Warehouse, table: &Admitted) -> Result<Option<[La
         return Ok(None);
     }
     let Some(stored) = warehouse.get::<Layout>(name)? else { return Ok(None) };
-    let zone = zone_of_conversions(definition.anchors.described.rigor, &definition.anchors.zone);
+    let zone = zone_of_conversions(&definition.anchors);
     let mut layout = stored.clone();
     for field in layout.fields.iter_mut().filter(|field| field.is_interim) {
         let source =

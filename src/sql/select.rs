@@ -34,6 +34,7 @@ pub enum Expr {
 impl Expr {
     pub fn kind(&self) -> ColumnType {
         match self {
+            Self::Column(column) if column.has_zoned_parts => ColumnType::with_zoned_parts(),
             Self::Column(column) | Self::Max(column) => column.kind.clone(),
             Self::Day(..) => ColumnType::Date,
             Self::Count => ColumnType::Integer,

@@ -30,7 +30,10 @@ impl FeedRows<'_> {
     pub(super) fn select(&self, warehouse: &Warehouse, columns: &[Column], condition: Predicate) -> Select {
         let target = self.target;
         let mut select = Select::columns(&target.relation(), columns, condition.and(self.filter.clone()));
-        select.outputs.push(Expr::Raw(warehouse.storage.key_text("", &target.key), ColumnType::Text));
+        // The query runs in the user's zone, and the bookkeeping's keys are in UTC.
+        let is_zoned = target.key.iter().any(|column| column.kind.has_zoned_parts());
+        let kind = if is_zoned { ColumnType::with_zoned_parts() } else { ColumnType::Text };
+        select.outputs.push(Expr::Raw(warehouse.storage.key_text("", &target.key), kind));
         if self.is_volatile && target.unit == Unit::Group {
             select.descending.clone_from(&target.key);
         }

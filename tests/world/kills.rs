@@ -101,3 +101,18 @@ fn kill_between_a_parents_window_and_its_childs_leaves_the_child_to_resume() {
         lab.assert_same("line");
     });
 }
+
+#[test]
+fn load_that_finishes_a_killed_reload_leaves_its_children_to_resume() {
+    pairs_at_once(&[Engine::Sqlite], &WAREHOUSES, |lab| {
+        lab.accounts(ROWS, &format!("where = 'id < 10'\n{LINES}"));
+        lab.add_lines();
+        lab.ok("load");
+        lab.configure(&format!("{ACCOUNTS}{LINES}"));
+        lab.catch_half_way("reload account").kill();
+        wait_for_interruption(lab, "account");
+        lab.converges("load account");
+        lab.ok("resume");
+        lab.assert_same("line");
+    });
+}

@@ -99,6 +99,7 @@ fn large_table_keeps_its_key_indexes_grants_comments_and_views_when_it_is_widene
         lab.warehouse.run(&format!(
             "CREATE INDEX theirs ON scan (amount) WHERE amount IS NOT NULL; CREATE VIEW board AS SELECT id, amount FROM scan;
              GRANT SELECT ON scan, board TO {role}; GRANT UPDATE (amount) ON scan TO {role};
+             ALTER TABLE scan ALTER id SET STATISTICS 1000; CREATE RULE kept AS ON DELETE TO board DO INSTEAD NOTHING;
              COMMENT ON TABLE scan IS 'pages'; COMMENT ON COLUMN scan.amount IS 'cents';
              COMMENT ON INDEX theirs IS 'for the board'; COMMENT ON VIEW board IS 'daily'"
         ));
@@ -107,8 +108,9 @@ fn large_table_keeps_its_key_indexes_grants_comments_and_views_when_it_is_widene
             lab.warehouse.sorted(
                 "SELECT concat_ws(' ', relname, relacl, obj_description(oid, 'pg_class')) FROM pg_class
                    WHERE relnamespace = 'public'::regnamespace
-                 UNION ALL SELECT concat_ws(' ', attname, attacl, col_description(attrelid, attnum)) FROM pg_attribute
+                 UNION ALL SELECT concat_ws(' ', attname, attacl, attstattarget, col_description(attrelid, attnum)) FROM pg_attribute
                    WHERE attrelid = 'scan'::regclass AND attnum > 0
+                 UNION ALL SELECT definition FROM pg_rules WHERE tablename = 'board'
                  UNION ALL SELECT indexdef FROM pg_indexes WHERE tablename = 'scan'
                  UNION ALL SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = 'scan'::regclass",
             )

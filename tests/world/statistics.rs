@@ -121,3 +121,20 @@ fn hidden_values_leave_the_samples_of_a_quarantine_that_ends_empty() {
         assert_eq!(samples(lab), [""; 0]);
     });
 }
+
+#[test]
+fn large_table_and_emptied_model_are_wiped_under_another_roles_views() {
+    let model = "[models.m]\ndepends_on = 'account'\nsql = 'SELECT note FROM account WHERE length(note) = 11'";
+    into_a_quiet_server(|lab| {
+        load_and_analyze(lab, Account::Guest, model);
+        // Large enough for a copy and swap, which the views stand in the way of.
+        lab.warehouse.run(
+            "INSERT INTO account (id, note) SELECT i, repeat(md5(i::text), 50) FROM generate_series(100000, 115000) i;
+             CREATE VIEW ids AS SELECT id FROM account; CREATE VIEW notes AS TABLE m",
+        );
+        lab.configure(&format!("{ACCOUNTS}mask = 'note'\n{model}"));
+        lab.ok("reload account --allow-deletes");
+        assert_eq!(lab.files_holding(DOCUMENT, "oid >= 16384"), [""; 0]);
+        assert_eq!(samples(lab), [""; 0]);
+    });
+}

@@ -322,3 +322,28 @@ fn misspelt_exclusion_is_an_error_on_a_loaded_table_too() {
         }
     });
 }
+
+#[test]
+fn values_converted_under_the_same_type_end_equal_after_a_load() {
+    const TABLE: &str = "CREATE TABLE t (id int PRIMARY KEY, v numeric(10,2))";
+    const CONVERT: &str = "ALTER TABLE t ALTER v TYPE numeric(10,2) USING v * 100";
+    const VIEW: &str = "CREATE VIEW front AS TABLE t";
+    let replace = "ALTER TABLE t ADD w numeric(10,2); UPDATE t SET w = v * 100; ALTER TABLE t DROP v; ALTER TABLE t RENAME w TO v";
+    let cases = [
+        (TABLE.to_owned(), "t", CONVERT.to_owned()),
+        (TABLE.to_owned(), "t", replace.to_owned()),
+        (format!("{TABLE} PARTITION BY RANGE (id); CREATE TABLE rest PARTITION OF t DEFAULT"), "t", CONVERT.to_owned()),
+        (format!("{TABLE}; {VIEW}"), "front", format!("DROP VIEW front; {CONVERT}; {VIEW}")),
+    ];
+    for (create, from, change) in cases {
+        from_postgres(|lab| {
+            lab.source.run(&format!("{create}; INSERT INTO t VALUES (1, 1.5), (9, 2.5)"));
+            lab.configure(&format!("[tables.t]\nfrom = '{from}'\nkey = 'id'\ncursor = 'id'\nmargin = 0"));
+            lab.ok("load");
+            lab.source.run(&change);
+            lab.ok("load");
+            lab.assert_same("t");
+            assert_eq!(lab.ok("load").run_of("t")["read"], 1, "it is read whole only once");
+        });
+    }
+}

@@ -122,3 +122,53 @@ fn instants_are_stored_alike_whatever_the_sources_zone() {
         assert_eq!(lab.stored("zoned"), in_utc);
     });
 }
+
+#[test]
+fn point_in_time_inside_a_type_of_the_users_is_stored_in_utc() {
+    from_postgres(|lab| {
+        lab.source.run(&format!(
+            "ALTER DATABASE {} SET TimeZone = 'America/Sao_Paulo'; CREATE TYPE visit AS (bed int, at timestamptz);
+             CREATE DOMAIN moment AS timestamptz; CREATE TABLE t (id int PRIMARY KEY, v visit, m moment[]);
+             INSERT INTO t VALUES (1, (7, '2026-01-01 01:00+00'), '{{2026-01-01 01:00+00}}')",
+            lab.source.name
+        ));
+        lab.configure("[tables.t]");
+        lab.ok("load");
+        lab.assert_same("t");
+    });
+}
+
+#[test]
+fn feed_deletes_by_a_key_that_holds_a_range_of_times_in_any_zone() {
+    pairs(&[Engine::Postgres], &[Engine::Postgres], |lab| {
+        lab.warehouse.run(&format!("ALTER DATABASE {} SET TimeZone = 'America/Sao_Paulo'", lab.warehouse.name));
+        lab.source.run(
+            "CREATE TABLE t (room int, during tstzrange, at timestamptz, PRIMARY KEY (room, during, at));
+             INSERT INTO t SELECT i, '[2026-01-01 01:00+00,2026-01-02 01:00+00)', '2026-01-01 01:00+00' FROM generate_series(1, 2) i",
+        );
+        lab.configure("[tables.t]\n[feeds.out]\ntable = 't'\ndir = 'outbox'");
+        for (change, records) in [("", 2), ("DELETE FROM t WHERE room = 1", 1)] {
+            lab.source.run(change);
+            lab.ok("load");
+            assert_eq!(lab.ok("feed").json["feeds"][0]["rows"], records);
+        }
+    });
+}
+
+#[test]
+fn zoneless_time_beside_those_with_an_offset_is_in_the_sources_zone() {
+    pairs(&[Engine::Sqlite], &[Engine::Postgres], |lab| {
+        lab.set_source("timezone", "America/Sao_Paulo");
+        lab.source.run(
+            "CREATE TABLE t (id BIGINT PRIMARY KEY, at DATETIME); INSERT INTO t VALUES (1, '2026-12-01 01:00:00')",
+        );
+        lab.configure("[tables.t]");
+        lab.ok("load");
+        lab.source.run("INSERT INTO t VALUES (2, '2026-12-01 10:00:00-03:00')");
+        lab.ok("load");
+        assert_eq!(
+            lab.warehouse.lines("SELECT at FROM t ORDER BY id"),
+            ["2026-12-01 04:00:00+00", "2026-12-01 13:00:00+00"]
+        );
+    });
+}

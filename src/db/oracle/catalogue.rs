@@ -93,6 +93,7 @@ impl OracleSource {
             indexes_nulls: false,
             heirs: Vec::new(),
             is_transcoded: false,
+            mixed_times: Vec::new(),
         }))
     }
 }

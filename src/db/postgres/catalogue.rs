@@ -53,12 +53,51 @@ const HEIRS: &str = "WITH RECURSIVE heirs (oid) AS (SELECT inhrelid FROM pg_inhe
     UNION SELECT inhrelid FROM pg_inherits JOIN heirs ON inhparent = heirs.oid) \
     SELECT nspname::text, relname::text FROM heirs JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace";
 
+/// The sums of the ids and of the files of the tables that hold a view's or a partitioned table's rows.
+const FILES: &str = "WITH RECURSIVE beneath (oid) AS (SELECT $1::oid UNION SELECT part FROM beneath, LATERAL ( \
+        SELECT inhrelid FROM pg_inherits WHERE inhparent = beneath.oid UNION ALL \
+        SELECT refobjid FROM pg_rewrite r JOIN pg_depend ON classid = 'pg_rewrite'::regclass AND objid = r.oid \
+        WHERE ev_class = beneath.oid AND refclassid = 'pg_class'::regclass) parts (part)) \
+    SELECT sum(oid::bigint) FILTER (WHERE relkind IN ('r', 'p') AND NOT relispartition)::bigint, sum(relfilenode::bigint)::bigint \
+    FROM beneath JOIN pg_class USING (oid)";
+
+/// The columns whose types have a point in time somewhere inside them.
+const ZONED: &str = "WITH RECURSIVE inside (attname, type) AS ( \
+        SELECT attname, atttypid FROM pg_attribute WHERE attrelid = $1::oid AND attnum > 0 AND atttypid > 16383 \
+        UNION SELECT attname, part FROM inside JOIN pg_type t ON t.oid = type, LATERAL ( \
+            VALUES (typelem), (typbasetype) UNION ALL SELECT rngsubtype FROM pg_range WHERE rngtypid = t.oid \
+            UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid AND attnum > 0) parts (part)) \
+    SELECT attname::text FROM inside WHERE type = 'timestamptz'::regtype";
+
 impl PostgresSource {
     pub(super) fn policies(&self, relation: &Relation) -> Result<Vec<String>> {
         let mut policies: Vec<_> =
             self.query(POLICIES, &[relation.quoted().into()])?.concat().iter().map(Value::string).collect();
         policies.sort();
         Ok(policies)
+    }
+
+    /// `table` is the table's own row of the catalogue.
+    fn columns<'a>(&self, table: &[Value], rows: impl Iterator<Item = &'a Vec<Value>>) -> Result<Vec<Column>> {
+        let (oid, file) = (&table[2..=2], &table[8]);
+        let files = if file.int() == 0 { self.query(FILES, oid)?.concat() } else { vec![oid[0].clone(), file.clone()] };
+        let storage = |row: &[Value]| ColumnStorage {
+            table: files[0].int(),
+            number: row[2].int(),
+            file: files[1].int(),
+            version: row[1].int(),
+        };
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_by_key(|row| row[2].int());
+        let mut columns = rows.iter().map(|row| column(row, storage(row))).collect::<Result<Vec<_>>>()?;
+        // Of a type that is neither built in nor an enum.
+        if rows.iter().any(|row| row[6].int() == 0 && row[8].is_null()) {
+            let zoned = self.query(ZONED, oid)?.concat();
+            for column in columns.iter_mut().filter(|column| column.kind == ColumnType::Text) {
+                column.has_zoned_parts = zoned.contains(&Value::from(&column.name));
+            }
+        }
+        Ok(columns)
     }
 
     pub(super) fn description(&mut self, name: &str) -> Result<Option<Described>> {
@@ -85,10 +124,7 @@ impl PostgresSource {
         let indexes =
             grouped(of("index").map(|row| ((row[1].int(), row[5].int() == 1, row[6].int() == 1), row[3].string())));
         let links = grouped(of("link").map(|row| ((row[1].int(), row[4].string()), row[3].string())));
-        let mut columns: Vec<_> = of("column").collect();
-        columns.sort_by_key(|row| row[2].int());
-        let storage =
-            |row: &[Value]| ColumnStorage { table: found[2].int(), file: found[8].int(), version: row[1].int() };
+        let columns = self.columns(&found, of("column"))?;
         let heirs = if may_have_heirs { self.query(HEIRS, &oid)? } else { Vec::new() };
         let heirs: Vec<_> =
             heirs.iter().map(|row| Relation { schema: Some(row[0].string()), name: row[1].string() }).collect();
@@ -97,7 +133,7 @@ impl PostgresSource {
             base: relation.clone(),
             relation,
             is_view,
-            columns: columns.into_iter().map(|row| column(row, storage(row))).collect::<Result<_>>()?,
+            columns,
             primary_key: indexes.iter().find(|((_, primary, _), _)| *primary).map(|i| i.1.clone()).unwrap_or_default(),
             indexed: indexes.iter().map(|(_, columns)| columns[0].clone()).collect(),
             // An index does not reach the rows of tables that inherit from this one.
@@ -110,6 +146,7 @@ impl PostgresSource {
             rigor: Rigor::Strict,
             indexes_nulls: true,
             heirs,
+            mixed_times: Vec::new(),
             is_transcoded: self.link.transcoder.is_some(),
             stamp: found[7].string(),
         }))

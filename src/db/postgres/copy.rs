@@ -37,7 +37,7 @@ pub fn decode(line: &[u8], kinds: &[ColumnType], batch: &mut Batch) -> Result<()
                 text.extend_from_slice(time::UTC_SUFFIX.as_bytes());
             }),
             ColumnType::TimestampTz => batch.push_text(|text| write_in_utc(field, time::UTC_SUFFIX, text)),
-            ColumnType::Native(name) if name.starts_with("tstz") || name == "timestamp with time zone[]" => {
+            ColumnType::Native(_) if kind.has_zoned_parts() => {
                 let mut spelt = Vec::new();
                 unescape(field, &mut spelt);
                 batch.push(Cell::Text(&all_in_utc(&spelt)));

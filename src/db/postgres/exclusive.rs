@@ -16,11 +16,13 @@ const BETWEEN_TRIES: Duration = Duration::from_millis(900);
 /// A table of so many bytes is rewritten well within a second.
 const SMALL: i64 = 16 << 20;
 
-/// The statements that give `name` the comments, grants and owner of the relation `c`.
+/// The statements that give `name` the comments, statistics targets, grants and owner of the relation `c`.
 const ATTRIBUTES: &str = "concat_ws('; ', \
     format('COMMENT ON %s %s IS %L', kind, name, obj_description(c.oid, 'pg_class')), \
     (SELECT string_agg(format('COMMENT ON COLUMN %s.%I IS %L', name, attname, col_description(c.oid, attnum)), '; ') \
         FROM pg_attribute WHERE attrelid = c.oid AND NOT attisdropped AND col_description(c.oid, attnum) IS NOT NULL), \
+    (SELECT string_agg(format('ALTER %s %s ALTER %I SET STATISTICS %s', kind, name, attname, attstattarget), '; ') \
+        FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attstattarget >= 0), \
     (SELECT string_agg(DISTINCT format('REVOKE ALL ON %s FROM %s', name, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END), '; ') \
         FROM pg_default_acl, aclexplode(defaclacl) WHERE defaclobjtype = 'r' AND grantee::regrole::text <> quote_ident(current_user)), \
     (SELECT string_agg(format('GRANT %s %s ON %s TO %s %s', privilege_type, columns, name, \
@@ -121,7 +123,9 @@ impl Change<'_> {
                 JOIN pg_rewrite r ON r.oid = objid AND classid = 'pg_rewrite'::regclass AND ev_class <> resting.oid) \
             SELECT format('DROP %s %s', kind, name), concat_ws('; ', \
                 format('CREATE %s %s %s AS %s', kind, name, 'WITH (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(c.oid)), \
-                (SELECT string_agg(pg_get_indexdef(indexrelid), '; ') FROM pg_index WHERE indrelid = c.oid), {ATTRIBUTES}) \
+                (SELECT string_agg(pg_get_indexdef(indexrelid), '; ') FROM pg_index WHERE indrelid = c.oid), \
+                (SELECT string_agg(pg_get_triggerdef(oid), '; ') FROM pg_trigger WHERE tgrelid = c.oid), \
+                (SELECT string_agg(pg_get_ruledef(oid), ' ') FROM pg_rewrite WHERE ev_class = c.oid AND rulename <> '_RETURN'), {ATTRIBUTES}) \
             FROM (SELECT oid, max(depth) AS depth FROM resting WHERE depth > 0 GROUP BY oid) v JOIN pg_class c USING (oid), \
             LATERAL (SELECT c.oid::regclass::text AS name, CASE relkind WHEN 'm' THEN 'MATERIALIZED VIEW' ELSE 'VIEW' END AS kind) named \
             ORDER BY depth"

@@ -24,7 +24,8 @@ pub fn tables(link: &Link, tables: &[String], since: &str) -> Result<()> {
         tables.iter().try_for_each(|table| link.long_script(&format!("ANALYZE {}", quote(table))))?;
         return Err(error);
     }
-    tables.iter().try_for_each(|table| wipe(link, &quote(table)))
+    // One that fails does not keep the others from being wiped.
+    tables.iter().map(|table| wipe(link, &quote(table))).collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Old samples are dead rows of the catalogue. The server skips it, with a warning, unless this account may vacuum it.
@@ -56,17 +57,36 @@ fn wipe(link: &Link, table: &str) -> Result<()> {
     let change = Change { link, table, patience: PATIENCE, renames: "" };
     if change.wants_copy(table)? {
         let fill = |copy: &str| link.long_script(&format!("INSERT INTO {copy} SELECT * FROM {table}"));
-        return in_transaction(link, || change.in_copy(fill));
+        match in_transaction(link, || change.in_copy(fill)) {
+            // Another role's view cannot step aside, and a vacuum does not need it to.
+            Err(error) if error.kind == Kind::Structure => {}
+            outcome => return outcome,
+        }
     }
     vacuum(link, table)?;
     link.long_script(&format!("ANALYZE {table}"))?;
-    if link.holds(&format!("SELECT EXISTS (SELECT FROM {table})"), &[])? {
+    if has_rows(link, table)? {
         return Ok(());
     }
-    // ANALYZE leaves an empty table's old statistics. To set a column's type, even to the same, removes them.
+    // ANALYZE leaves an empty table's old statistics. A row of NULLs that nobody else sees replaces them.
+    let sample_nulls = format!("INSERT INTO {table} DEFAULT VALUES; ANALYZE {table}; DELETE FROM {table}");
+    let is_bare = "SELECT NOT relhastriggers AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND attnotnull) \
+        FROM pg_class c WHERE oid = $1::regclass";
+    if link.holds(is_bare, &[table.into()])? {
+        return in_transaction(link, || {
+            // Nothing may have filled it meanwhile.
+            link.script(&format!("LOCK TABLE {table} IN EXCLUSIVE MODE"))?;
+            if has_rows(link, table)? { Ok(()) } else { link.script(&sample_nulls) }
+        });
+    }
+    // To set a column's type, even to the same, removes them too.
     let columns = link.query(COLUMNS, &[table.into()])?;
     let retyped: Vec<_> = columns.iter().map(|column| format!("ALTER {} TYPE {}", column[0], column[1])).collect();
     in_transaction(link, || change.in_place(|| link.script(&format!("ALTER TABLE {table} {}", retyped.join(", ")))))
+}
+
+fn has_rows(link: &Link, table: &str) -> Result<bool> {
+    link.holds(&format!("SELECT EXISTS (SELECT FROM {table})"), &[])
 }
 
 fn vacuum(link: &Link, table: &str) -> Result<()> {

@@ -86,6 +86,9 @@ impl SqliteSource {
                 ColumnType::Date if seen.iter().any(has_time) => ColumnType::Timestamp,
                 _ => continue,
             };
+            if column.kind == ColumnType::TimestampTz && !seen.iter().all(has_offset) {
+                table.mixed_times.push(column.name.clone());
+            }
         }
         Ok(())
     }
