@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 pub const IDS: i64 = 6;
 pub const DAYS: u8 = 4;
-/// Within the margin of 60 seconds.
+/// The tables that runs are started on, the accounts most often.
+pub const PICKED: [usize; 12] = [0, 0, 0, 0, 0, 1, 1, 2, 2, 3, 4, 5];
+/// Within the least margin, of 60 seconds.
 const LATEST: u8 = 55;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,19 +23,48 @@ pub enum Change {
     },
     /// With its children. The key can be used again.
     DeleteAccount(i64),
-    /// Stamps the account, rebuilds its summary with so many rows, and changes its items without stamping them.
+    /// Moves an account's visits to other days, and stamps nothing.
+    SilentVisits(i64),
+    /// Stamps the account, rebuilds its summary and visits with so many rows, and changes its items and their parts
+    /// without stamping them.
     Recalculate {
         id: i64,
         rows: u8,
     },
+    /// Inserts or updates, and rebuilds its parts.
     Item {
         id: i64,
-        account: i64,
+        account: Option<i64>,
         late: u8,
     },
     DeleteItem(i64),
     /// Takes the next number, for the table with a number cursor.
     Entry,
+}
+
+/// The type of the accounts' `code` in the source.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Declared {
+    Integer,
+    Text,
+    Numeric,
+}
+
+impl Declared {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Integer => "INTEGER",
+            Self::Text => "TEXT",
+            Self::Numeric => "NUMERIC",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feed {
+    Accounts,
+    /// Its condition is on the accounts, so its rows come and go without changing.
+    Summaries,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +104,13 @@ pub enum Event {
     Stumble(usize, u8, Fault),
     /// A step during which, just after its read, the source changes and another process tries a load.
     Race(usize, Change),
-    Deliver(Option<(u8, Fault)>),
+    Deliver(Feed, Option<(u8, Fault)>),
+    RefreshModel(Option<(u8, Fault)>),
+    /// Makes the source's accounts anew, with this type, which may be the one that they had.
+    Rebuild(Declared),
+    /// Adds the mask to the configuration, or removes it.
+    ToggleMask,
+    Margin(u16),
 }
 
 fn change() -> impl Strategy<Value = Change> {
@@ -83,7 +120,8 @@ fn change() -> impl Strategy<Value = Change> {
         2 => (id.clone(), day).prop_map(|(id, day)| Change::SilentUpdate { id, day }),
         1 => id.clone().prop_map(Change::DeleteAccount),
         3 => (id.clone(), 0..4u8).prop_map(|(id, rows)| Change::Recalculate { id, rows }),
-        2 => (id.clone(), id.clone(), late).prop_map(|(id, account, late)| Change::Item { id, account, late }),
+        1 => id.clone().prop_map(Change::SilentVisits),
+        3 => (id.clone(), proptest::option::weighted(0.8, id.clone()), late).prop_map(|(id, account, late)| Change::Item { id, account, late }),
         1 => id.prop_map(Change::DeleteItem),
         2 => Just(Change::Entry),
     ]
@@ -97,6 +135,18 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
     };
     let fault = || prop_oneof![Just(Fault::Passing), Just(Fault::Unanswered), Just(Fault::Lasting), Just(Fault::Kill)];
     let one = |event| vec![event];
+    let table = || 0..PICKED.len();
+    let mishap = || proptest::option::weighted(0.4, (0..45u8, fault()));
+    let feed = prop_oneof![Just(Feed::Accounts), Just(Feed::Summaries)];
+    let declared = prop_oneof![Just(Declared::Integer), Just(Declared::Text), Just(Declared::Numeric)];
+    let redefinition = prop_oneof![declared.prop_map(Event::Rebuild), Just(Event::ToggleMask)];
+    // Mostly a reload follows, or the accounts would be refused for the rest of most histories.
+    let reload = Event::Start(0, Start::Reload);
+    let sequel = prop_oneof![
+        Just(vec![]),
+        Just(vec![reload, Event::Finish(0)]),
+        (1..4usize).prop_map(move |steps| [vec![reload], vec![Event::Step(0); steps]].concat()),
+    ];
     prop_oneof![
         14 => change().prop_map(Event::Change).prop_map(one),
         2 => change().prop_map(|change| vec![Event::Begin, Event::Within(0, change)]),
@@ -104,13 +154,16 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
         1 => pick().prop_map(Event::Commit).prop_map(one),
         3 => (0..1500u16).prop_map(Event::Wait).prop_map(one),
         1 => prop_oneof![Just(Event::SetClockBack), Just(Event::SetClockForward)].prop_map(one),
-        3 => (pick(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Step(0)]),
-        6 => (pick(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Finish(0)]),
+        3 => (table(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Step(0)]),
+        8 => (table(), start()).prop_map(|(table, start)| vec![Event::Start(table, start), Event::Finish(0)]),
         4 => pick().prop_map(Event::Step).prop_map(one),
         1 => pick().prop_map(Event::Finish).prop_map(one),
         3 => (pick(), 0..45u8, fault()).prop_map(|(run, call, fault)| Event::Stumble(run, call, fault)).prop_map(one),
         2 => (pick(), change()).prop_map(|(run, change)| Event::Race(run, change)).prop_map(one),
-        1 => proptest::option::of((0..45u8, fault())).prop_map(Event::Deliver).prop_map(one),
+        3 => (feed, mishap()).prop_map(|(feed, fault)| Event::Deliver(feed, fault)).prop_map(one),
+        2 => mishap().prop_map(Event::RefreshModel).prop_map(one),
+        3 => (redefinition, sequel).prop_map(|(event, sequel)| [vec![event], sequel].concat()),
+        1 => (60..600u16).prop_map(Event::Margin).prop_map(one),
     ]
 }
 

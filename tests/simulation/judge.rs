@@ -1,30 +1,46 @@
 //! Holds the warehouse against what the promises allow.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use highwater::data::{Column, ColumnType, Period, Value};
 use highwater::sql::{Predicate, Relation, Select};
-use highwater::warehouse::{TableState, Warehouse};
+use highwater::warehouse::{Layout, TableState, Warehouse};
 
-use crate::world::{TABLES, Versions, World};
+use crate::world::{TABLES, Versions, World, has_groups};
 
 pub struct Judge {
     pub warehouse: Warehouse,
-    pub stored: [Versions; 4],
+    pub stored: [Versions; 6],
 }
 
 impl Judge {
-    fn rows(&mut self, table: &str, columns: &[&str], condition: &str) -> Vec<Vec<Value>> {
+    pub fn layout(&mut self, table: &str) -> Option<Layout> {
+        self.warehouse.get(table).unwrap()
+    }
+
+    pub fn rows(&mut self, table: &str, columns: &[&str], condition: &str) -> Vec<Vec<Value>> {
         if self.warehouse.own_table(table).unwrap().is_none() {
             return Vec::new();
         }
-        let column =
-            |name: &&str| Column::new(*name, if *name == "day" { ColumnType::Date } else { ColumnType::Integer });
+        let code = columns.contains(&"code").then(|| self.layout("account").unwrap());
+        let column = |name: &&str| match (*name, &code) {
+            ("code", Some(layout)) => layout.field(name).unwrap().column.clone(),
+            ("day", _) => Column::new(*name, ColumnType::Date),
+            ("name", _) => Column::new(*name, ColumnType::Text),
+            _ => Column::new(*name, ColumnType::Integer),
+        };
         let columns: Vec<_> = columns.iter().map(column).collect();
         self.warehouse
             .rows(&Select::columns(&Relation::named(table), &columns, Predicate::Raw(condition.into())))
             .unwrap()
+    }
+
+    /// The rows as they are spelt, sorted.
+    pub fn texts(&mut self, table: &str, columns: &[&str], condition: &str) -> Vec<Vec<String>> {
+        let spelt = |row: &Vec<Value>| row.iter().map(|value| value.cell().text().into_owned()).collect();
+        let mut rows: Vec<_> = self.rows(table, columns, condition).iter().map(spelt).collect();
+        rows.sort();
+        rows
     }
 
     pub fn versions(&mut self, table: &str, condition: &str) -> Versions {
@@ -46,8 +62,8 @@ impl Judge {
         }
         self.stored[table] = now;
 
-        let rows = self.rows(name, if table == 1 { &["id", "version", "size"] } else { &["id"] }, "1 = 1");
-        for row in rows.iter().filter(|_| table == 1) {
+        let rows = self.rows(name, if has_groups(table) { &["id", "version", "size"] } else { &["id"] }, "1 = 1");
+        for row in rows.iter().filter(|_| has_groups(table)) {
             let group: Vec<_> = rows.iter().filter(|other| other[0] == row[0]).collect();
             assert!(
                 group.len() as i64 == row[2].int() && group.iter().all(|other| *other == row),
@@ -56,7 +72,10 @@ impl Judge {
         }
         let state: TableState = self.warehouse.get(name).unwrap().unwrap_or_default();
         assert_eq!(state.rows, rows.len() as u64, "the count of {name}");
-        if table == 0 {
+        if name == "account" {
+            self.hides_names(name);
+        }
+        if matches!(name, "account" | "visit") {
             let mut days = BTreeMap::new();
             self.rows(name, &["day"], "1 = 1")
                 .iter()
@@ -74,33 +93,11 @@ impl Judge {
         {
             let stored = self.stored[table].get(id);
             // A group that was rebuilt with nothing has no row to carry its version.
-            let is_emptied = table == 1 && stored.is_none() && source.get(id) != Some(version);
+            let is_emptied = has_groups(table) && stored.is_none() && source.get(id) != Some(version);
             assert!(
                 stored >= Some(version) || is_emptied,
                 "{name} {id}: version {version} was lost; stored is {stored:?}"
             );
         }
     }
-}
-
-/// The rows that a consumer has after applying every file of the feed in order.
-pub fn replay(outbox: &Path) -> Versions {
-    let mut files: Vec<_> =
-        std::fs::read_dir(outbox).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
-    files.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-    files.sort();
-    let mut rows = Versions::new();
-    for line in files
-        .iter()
-        .flat_map(|path| std::fs::read_to_string(path).unwrap().lines().map(String::from).collect::<Vec<_>>())
-    {
-        let record: serde_json::Value = serde_json::from_str(&line).unwrap();
-        let id = record["id"].as_i64().unwrap();
-        _ = if record["_op"] == "delete" {
-            rows.remove(&id)
-        } else {
-            rows.insert(id, record["version"].as_i64().unwrap())
-        };
-    }
-    rows
 }

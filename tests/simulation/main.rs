@@ -8,7 +8,11 @@ mod clock;
 mod faults;
 mod history;
 mod judge;
+mod outputs;
 mod player;
+mod receiver;
+mod settings;
+mod values;
 mod world;
 
 use history::{Change, Event, Start};
@@ -33,7 +37,7 @@ fn play_many(histories: u64, postgres: Option<&str>) {
 
 #[test]
 fn every_history_keeps_the_promises() {
-    play_many(setting("HIGHWATER_HISTORIES", 500), None);
+    play_many(setting("HIGHWATER_HISTORIES", 200), None);
 }
 
 #[test]

@@ -4,58 +4,41 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use highwater::config::Config;
+use highwater::config::{Config, ConfigWatch};
 use highwater::data::Period;
 use highwater::db::{Access, Connector, Drivers};
+use highwater::feed::DeliveryStatus;
 use highwater::load::{Context, Control, Options, Pace, Run, Task, Worker};
 use highwater::warehouse::{RunKind, RunStatus, Warehouse};
-use highwater::{Result, feed};
+use highwater::{Error, Kind, Result};
 
 use crate::faults::{Plot, Wiring};
-use crate::history::{Change, Event, Fault, Start};
-use crate::judge::{self, Judge};
+use crate::history::{Change, Event, Feed, PICKED, Start};
+use crate::judge::Judge;
+use crate::settings::Settings;
 use crate::world::{TABLES, Versions, World, day};
-
-const CONFIG: &str = r#"
-[sources.erp]
-url = "sqlite:erp.db"
-max_sessions = 64
-[tables.account]
-cursor = "stamp"
-margin = "60s"
-business_date = "day"
-[tables.summary]
-parent = "account"
-parent_key = "id"
-[tables.item]
-cursor = "stamp"
-margin = "60s"
-parent = "account"
-parent_key = "account"
-[tables.entry]
-cursor = "id"
-margin = 0
-[feeds.even]
-table = "account"
-where = "version % 2 = 0"
-dir = "outbox"
-"#;
 
 struct Process {
     table: usize,
     worker: Worker,
     run: Run,
-    /// What the run has to bring if it ends well, and what it has to delete. Nothing, for one that continues another.
+    /// What the run has to bring if it ends well, and what it has to delete. Nothing, for one that was resumed.
     due: Versions,
     gone: Versions,
     /// The source's version when it started.
     since: i64,
+    is_adopting: bool,
+    /// Whether it must leave the accounts with present values: a load or reload, started anew, that has had no
+    /// redefinition and no other reload beside it.
+    vouches_for_values: bool,
 }
 
-struct Player {
-    context: Context,
+pub struct Player {
+    pub context: Context,
+    pub settings: Settings,
     wiring: Wiring,
-    judge: Judge,
+    pub judge: Judge,
+    was_redefined: bool,
     /// The newest first.
     live: Vec<Process>,
 }
@@ -66,28 +49,29 @@ pub fn play(events: &[Event], postgres: Option<&str>) {
     let warehouse =
         postgres.map(|url| format!("[warehouse]\nurl = \"{url}\"\nschema = \"{schema}\"")).unwrap_or_default();
     let world = World::new(&folder.path().join("erp.db"));
-    let mut config = Config::parse(&format!("{CONFIG}{warehouse}"), &folder.path().join("highwater.toml")).unwrap();
+    let settings = Settings { folder: folder.path().into(), warehouse, masks: false, margin: 60 };
+    let config = settings.save();
     let (clock, database) = (world.clock.clone() as _, config.warehouse.clone());
     let judge = Judge {
         warehouse: Warehouse::open(&database, Access::Write, &Drivers, &clock).unwrap(),
         stored: Default::default(),
     };
-    config.warehouse.timeout = Duration::ZERO;
     let wiring = Wiring { world: Arc::new(Mutex::new(world)), plot: Arc::default() };
     let pace = Pace { first_slice: 8, slice_time: None, lookup_keys: 2, retry_after: Duration::ZERO };
-    let context = Context { clock, connector: Arc::new(wiring.clone()), pace, ..Context::new(config) };
-    let mut player = Player { context, wiring, judge, live: Vec::new() };
+    let context = Context { clock, connector: Arc::new(wiring.clone()), pace, ..Context::new(impatient(config)) };
+    let mut player = Player { context, settings, wiring, judge, was_redefined: false, live: Vec::new() };
     events.iter().for_each(|event| player.happen(*event));
     player.settle();
-    assert_eq!(
-        judge::replay(&folder.path().join("outbox")),
-        player.world().versions("account", "version % 2 = 0"),
-        "the feed, replayed"
-    );
     drop(player);
     if postgres.is_some() {
         Drivers.store(&database, Access::Write).unwrap().script(&format!("DROP SCHEMA {schema} CASCADE")).unwrap();
     }
+}
+
+/// Nobody waits for a lock, as whoever has it is not running meanwhile.
+fn impatient(mut config: Config) -> Config {
+    config.warehouse.timeout = Duration::ZERO;
+    config
 }
 
 impl Player {
@@ -95,7 +79,7 @@ impl Player {
         self.wiring.world.lock().unwrap()
     }
 
-    fn plot(&self) -> MutexGuard<'_, Plot> {
+    pub fn plot(&self) -> MutexGuard<'_, Plot> {
         self.wiring.plot.lock().unwrap()
     }
 
@@ -119,7 +103,7 @@ impl Player {
             Event::Wait(seconds) => self.world().clock.advance(TimeDelta::seconds(seconds.into())),
             Event::SetClockBack => self.world().set_clock(-1),
             Event::SetClockForward => self.world().set_clock(1),
-            Event::Start(table, start) => self.start([0, 0, 0, 1, 1, 2, 2, 3][table], start, false),
+            Event::Start(table, start) => self.start(PICKED[table], start, false),
             Event::Step(which) if runs > 0 => _ = self.step(which % runs),
             Event::Finish(which) if runs > 0 => _ = self.finish(which % runs),
             Event::Stumble(which, calls, fault) if runs > 0 => {
@@ -127,10 +111,43 @@ impl Player {
                 self.step(which % runs);
             }
             Event::Race(which, change) if runs > 0 => self.race(which % runs, change),
-            Event::Deliver(fault) => _ = self.deliver(fault),
+            Event::Deliver(feed, fault) => _ = self.deliver(feed, fault),
+            Event::RefreshModel(fault) => self.refresh_model(fault),
+            Event::Rebuild(declared) => {
+                if self.world().declared != declared {
+                    self.note_redefinition();
+                }
+                self.world().rebuild(declared);
+            }
+            Event::ToggleMask => {
+                self.note_redefinition();
+                self.settings.masks = !self.settings.masks;
+                self.reconfigure();
+            }
+            Event::Margin(seconds) => {
+                self.settings.margin = seconds;
+                self.reconfigure();
+            }
             _ => {}
         }
         *self.plot() = Plot::default();
+    }
+
+    fn note_redefinition(&mut self) {
+        self.was_redefined = true;
+        self.live.iter_mut().for_each(|process| process.vouches_for_values = false);
+    }
+
+    /// Hands everyone a new watch, as the old one would sleep until the file has settled.
+    fn reconfigure(&mut self) {
+        self.context.config = Arc::new(impatient(self.settings.save()));
+        self.context.watch = Arc::new(ConfigWatch::new(self.context.config.clone()));
+        self.live.iter_mut().for_each(|process| process.worker.context.watch = self.context.watch.clone());
+    }
+
+    fn awaits_reload(&mut self, table: usize) -> bool {
+        let declared = self.world().declared;
+        table == 0 && self.judge.awaits_reload(self.settings.masks, declared)
     }
 
     fn is_live(&self, table: usize, kind: RunKind) -> bool {
@@ -140,13 +157,17 @@ impl Player {
     fn start(&mut self, table: usize, start: Start, allow_deletes: bool) {
         let (name, config) = (TABLES[table], self.context.config.clone());
         let (task, scope) = match start {
-            Start::Window { first, days } if table < 3 => {
+            Start::Window { first, days } if name != "entry" => {
                 let during = format!("day >= '{}' AND day < '{}'", day(first), day(first + days));
                 let period = Period { from: Some(day(first)), until: Some(day(first + days)) };
-                (
-                    Task::Window { period, by: vec!["account".into()] },
-                    Some(if table == 0 { during } else { "1 = 0".into() }),
-                )
+                let (by, scope) = match name {
+                    "account" => (vec!["account"], during),
+                    "visit" if days % 2 == 1 => (vec!["visit"], during),
+                    // The nearest date comes first, as in the engine's orders.
+                    "visit" => (vec!["visit", "account"], during),
+                    _ => (vec!["account"], "1 = 0".into()),
+                };
+                (Task::Window { period, by: by.into_iter().map(Into::into).collect() }, Some(scope))
             }
             Start::Load => (Task::Load { replace: false }, None),
             _ => (Task::Reload, Some("1 = 1".into())),
@@ -159,6 +180,8 @@ impl Player {
             return;
         }
         let (options, control) = (Options { allow_deletes, ..Options::default() }, Arc::<Control>::default());
+        let is_resumed = resumed.is_some();
+        let is_window = task.kind() == RunKind::Window;
         let run = match resumed {
             Some(record) => Run::resume(&mut worker, record, options, control),
             None => Run::start(&mut worker, &config.tables[name], task, options, control),
@@ -166,7 +189,7 @@ impl Player {
         // A load is refused while a reload does the table's first load.
         let Ok(run) = run else { return };
         let (due, gone) = match scope {
-            _ if run.record().started_at != self.context.now() => Default::default(),
+            _ if is_resumed => Default::default(),
             None => (self.world().due[table].clone(), Versions::new()),
             Some(scope) => {
                 let (mut stored, source) = (self.judge.versions(name, &scope), self.world().versions(name, "1"));
@@ -175,36 +198,45 @@ impl Player {
             }
         };
         let since = self.world().version;
-        self.live.insert(0, Process { table, worker, run, due, gone, since });
+        let is_adopting = !is_resumed && run.record().started_at != self.context.now();
+        let vouches_for_values = table == 0 && !is_resumed && !is_window && !self.is_live(0, RunKind::Reload);
+        if table == 0 && run.record().kind == RunKind::Reload {
+            self.live.iter_mut().for_each(|process| process.vouches_for_values = false);
+        }
+        self.live.insert(0, Process { table, worker, run, due, gone, since, is_adopting, vouches_for_values });
     }
 
     /// One step of one run. Gives its status if that ended it.
     fn step(&mut self, index: usize) -> Option<RunStatus> {
         let mut process = self.live.remove(index);
         let (table, present) = (process.table, self.world().versions(TABLES[process.table], "1"));
+        let (was_refused, before) = (self.awaits_reload(table), self.judge.stored[table].clone());
         let outcome = match process.run.step(&mut process.worker) {
             Err(error) if error.kind.is_passing() => process.run.recover(&mut process.worker).map(|()| false),
             other => other,
         };
         let record = (outcome != Ok(false)).then(|| process.run.conclude(&mut process.worker, outcome.map(drop)));
+        let is_refused = was_refused && self.awaits_reload(table);
         let world = self.wiring.world.lock().unwrap();
         self.judge.after_step(table, &present, &world);
+        if is_refused {
+            let is_old = |(id, version)| before.get(id) == Some(version);
+            assert!(self.judge.stored[table].iter().all(is_old), "a row was stored under an outdated definition");
+        }
         let Some(record) = record else {
             self.live.insert(index, process);
             return None;
         };
         if let Some(error) = record.error.as_ref().filter(|_| record.status == RunStatus::Failed) {
-            assert!(
-                ["injected", "waited", "already running"].iter().any(|cause| error.message.contains(cause)),
-                "{error}"
-            );
+            assert!(self.may_fail(table, error, was_refused), "{error}");
         }
         if record.kind == RunKind::Window {
             // A row that has changed since may have left the window's days before they were read.
             let source = world.versions(TABLES[table], "1");
             process.due.retain(|id, version| source.get(id) == Some(version));
         }
-        if record.status != RunStatus::Failed {
+        // One that adopted a run and is held does not go on to catch up.
+        if record.status == RunStatus::Ok || record.status != RunStatus::Failed && !process.is_adopting {
             self.judge.has_brought(table, &process.due, &world);
         }
         // A key that was written again meanwhile may have been in the source at the moment of its lookup.
@@ -216,7 +248,22 @@ impl Player {
                 TABLES[table]
             );
         }
+        if record.status == RunStatus::Ok && process.vouches_for_values {
+            assert!(!is_refused, "a run went through under an outdated definition");
+            // A row that is gone from the source may be held, with the values that it had.
+            let source = world.versions("account", "1");
+            let is_chosen = |id| source.contains_key(&id) && is_untouched(&id);
+            self.judge.has_present_values(self.settings.masks, world.declared, is_chosen);
+        }
         Some(record.status)
+    }
+
+    fn may_fail(&self, table: usize, error: &Error, was_refused: bool) -> bool {
+        match error.kind {
+            Kind::Structure if error.message.contains("since this run began") => table == 0 && self.was_redefined,
+            Kind::Structure => was_refused,
+            _ => ["injected", "waited", "already running"].iter().any(|cause| error.message.contains(cause)),
+        }
     }
 
     fn finish(&mut self, index: usize) -> RunStatus {
@@ -242,12 +289,6 @@ impl Player {
         self.step(index);
     }
 
-    fn deliver(&mut self, fault: Option<(u8, Fault)>) -> feed::DeliveryStatus {
-        let mut worker = Worker::new(&self.context, Access::Write).unwrap();
-        self.plot().fault = fault;
-        feed::deliver(&mut worker, &self.context.config.feeds["even"], false, &Control::default()).0.status
-    }
-
     /// Ends the history: loads alone must bring all that is due, and a reload must leave the two sides equal.
     fn settle(&mut self) {
         while !self.world().open.is_empty() {
@@ -257,14 +298,20 @@ impl Player {
             self.happen(Event::Finish(0));
         }
         for (table, name) in TABLES.iter().enumerate() {
-            // The first load may only be continuing one that was cut short.
-            for start in [Start::Load, Start::Load, Start::Reload] {
+            let first = if self.awaits_reload(table) { Start::Reload } else { Start::Load };
+            for start in [first, Start::Reload] {
                 self.happen(Event::Wait(1));
                 self.start(table, start, true);
                 assert_eq!(self.finish(0), RunStatus::Ok);
             }
             assert_eq!(self.judge.stored[table], self.world().versions(name, "1"), "{name} at the end");
         }
-        assert_eq!(self.deliver(None), feed::DeliveryStatus::Ok);
+        for feed in [Feed::Accounts, Feed::Summaries] {
+            assert_eq!(self.deliver(feed, None), DeliveryStatus::Ok);
+        }
+        // A build that failed is tried again after five minutes.
+        self.happen(Event::Wait(300));
+        self.refresh_model(None);
+        self.model_is_current();
     }
 }

@@ -9,18 +9,23 @@ use highwater::data::{Clock, Day, Moment, time};
 use rusqlite::{Connection, params};
 
 use crate::clock::ManualClock;
-use crate::history::Change;
+use crate::history::{Change, DAYS, Declared};
 
-pub const TABLES: [&str; 4] = ["account", "summary", "item", "entry"];
+pub const TABLES: [&str; 6] = ["account", "summary", "item", "entry", "part", "visit"];
+/// How every name begins, and no mask does.
+pub const CLEAR: &str = "clear";
 
 /// Every write gives its rows the next `version`, so any two states of a row can be ordered.
 const SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
-    CREATE TABLE account (id INTEGER PRIMARY KEY, version INTEGER, day DATE, stamp TIMESTAMP NOT NULL);
-    CREATE INDEX account_day ON account (day);
     CREATE TABLE summary (id INTEGER, version INTEGER, size INTEGER);
     CREATE INDEX summary_id ON summary (id);
     CREATE TABLE item (id INTEGER PRIMARY KEY, version INTEGER, account INTEGER, stamp TIMESTAMP NOT NULL);
     CREATE INDEX item_account ON item (account);
+    CREATE TABLE part (id INTEGER, version INTEGER, size INTEGER);
+    CREATE INDEX part_id ON part (id);
+    CREATE TABLE visit (id INTEGER, version INTEGER, size INTEGER, day DATE);
+    CREATE INDEX visit_id ON visit (id);
+    CREATE INDEX visit_day ON visit (day);
     CREATE TABLE entry (id INTEGER PRIMARY KEY, version INTEGER);";
 
 /// A table's keys, each with its version.
@@ -39,19 +44,50 @@ pub struct World {
     pub version: i64,
     numbers: i64,
     /// For each table, the version of each key that a load must bring at least.
-    pub due: [Versions; 4],
+    pub due: [Versions; 6],
     /// The last version that each key ever had.
-    pub written: [Versions; 4],
+    pub written: [Versions; 6],
+    pub declared: Declared,
 }
 
 pub fn day(index: u8) -> Day {
     Day::from_ymd_opt(2026, 3, 2).unwrap() + Days::new(index.into())
 }
 
+/// The tables whose rows are replaced in groups, by their parent's key.
+pub fn has_groups(table: usize) -> bool {
+    matches!(TABLES[table], "summary" | "part" | "visit")
+}
+
+/// An account's name follows from its version, so any stored row can be judged. Many share one.
+pub fn name(version: i64) -> String {
+    format!("{CLEAR} {}", version % 3)
+}
+
+/// So does its code, which differs with every type. Only some of the texts convert to numbers.
+pub fn code(declared: Declared, version: i64) -> String {
+    match declared {
+        Declared::Integer => (1000 + version).to_string(),
+        Declared::Text if version % 2 == 0 => (2000 + version).to_string(),
+        Declared::Text => format!("c{version}"),
+        Declared::Numeric => format!("{version}.5"),
+    }
+}
+
+fn accounts_table(declared: Declared) -> String {
+    format!(
+        "CREATE TABLE account (id INTEGER PRIMARY KEY, version INTEGER, day DATE, stamp TIMESTAMP NOT NULL,
+            name TEXT, code {});
+        CREATE INDEX account_day ON account (day);",
+        declared.name()
+    )
+}
+
 impl World {
     pub fn new(path: &Path) -> Self {
         let db = Connection::open(path).unwrap();
         db.execute_batch(SCHEMA).unwrap();
+        db.execute_batch(&accounts_table(Declared::Integer)).unwrap();
         let clock = Arc::new(ManualClock::new(day(9).and_hms_opt(9, 0, 1).unwrap().and_utc()));
         Self {
             db,
@@ -63,6 +99,7 @@ impl World {
             numbers: 0,
             due: Default::default(),
             written: Default::default(),
+            declared: Declared::Integer,
         }
     }
 
@@ -75,6 +112,24 @@ impl World {
         if hours < 0 || !self.was_set_back {
             self.offset += TimeDelta::hours(hours);
             self.was_set_back = hours < 0;
+        }
+    }
+
+    pub fn rebuild(&mut self, declared: Declared) {
+        self.declared = declared;
+        let script = format!(
+            "CREATE TEMP TABLE kept AS SELECT * FROM account; DROP TABLE account; {}
+            INSERT INTO account SELECT * FROM kept; DROP TABLE kept;",
+            accounts_table(declared)
+        );
+        self.db.execute_batch(&script).unwrap();
+        self.derive_values("1");
+    }
+
+    fn derive_values(&self, condition: &str) {
+        let mut update = self.db.prepare_cached("UPDATE account SET name = ?, code = ? WHERE id = ?").unwrap();
+        for (id, version) in self.versions("account", condition) {
+            update.execute(params![name(version), code(self.declared, version), id]).unwrap();
         }
     }
 
@@ -95,11 +150,25 @@ impl World {
         let run = |sql: &str, values: &[&dyn rusqlite::ToSql]| {
             self.db.prepare_cached(sql).unwrap().execute(values).unwrap() > 0
         };
-        let [accounts, summaries, items, entries] = &mut self.due;
+        // A group's visits are on several days.
+        let rebuild_visits = |id: i64, rows: i64| {
+            run("DELETE FROM visit WHERE id = ?", params![id]);
+            for row in 0..rows {
+                let on = day(((version + row) % i64::from(DAYS)) as u8).to_string();
+                run("INSERT INTO visit VALUES (?, ?, ?, ?)", params![id, version, rows, on]);
+            }
+        };
+        let rebuild_parts = |id: i64| {
+            let rows = (version + id) % 3;
+            run("DELETE FROM part WHERE id = ?", params![id]);
+            (0..rows).for_each(|_| _ = run("INSERT INTO part VALUES (?, ?, ?)", params![id, version, rows]));
+        };
+        let has_visits = |id: i64| self.db.prepare_cached("SELECT 1 FROM visit WHERE id = ?").unwrap().exists([id]);
+        let [accounts, summaries, items, entries, parts, visits] = &mut self.due;
         match change {
             Change::Account { id, day: index, late } => {
                 run(
-                    "REPLACE INTO account VALUES (?, ?, ?, ?)",
+                    "REPLACE INTO account (id, version, day, stamp) VALUES (?, ?, ?, ?)",
                     params![id, version, day(index).to_string(), stamp(late)],
                 );
                 accounts.insert(id, version);
@@ -110,8 +179,14 @@ impl World {
                     params![version, day(index).to_string(), id],
                 )
             }
+            Change::SilentVisits(id) => {
+                if has_visits(id).unwrap() {
+                    rebuild_visits(id, 1 + version % 2);
+                }
+            }
             Change::DeleteAccount(id) => {
-                for rows in ["account WHERE id", "summary WHERE id", "item WHERE account"] {
+                run("DELETE FROM part WHERE id IN (SELECT id FROM item WHERE account = ?)", params![id]);
+                for rows in ["account WHERE id", "summary WHERE id", "visit WHERE id", "item WHERE account"] {
                     run(&format!("DELETE FROM {rows} = ?"), params![id]);
                 }
             }
@@ -121,36 +196,45 @@ impl World {
                     (0..rows).for_each(|_| _ = run("INSERT INTO summary VALUES (?, ?, ?)", params![id, version, rows]));
                     let mut repriced =
                         self.db.prepare_cached("UPDATE item SET version = ? WHERE account = ? RETURNING id").unwrap();
-                    items.extend(
-                        repriced
-                            .query_map([version, id], |row| Ok((row.get(0)?, version)))
-                            .unwrap()
-                            .map(Result::<(i64, i64), _>::unwrap),
-                    );
+                    let repriced: Vec<i64> =
+                        repriced.query_map([version, id], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
+                    for item in repriced {
+                        rebuild_parts(item);
+                        items.insert(item, version);
+                        parts.insert(item, version);
+                    }
+                    rebuild_visits(id, rows.into());
+                    visits.insert(id, version);
                     accounts.insert(id, version);
                     summaries.insert(id, version);
                 }
             }
             Change::Item { id, account, late } => {
                 if run(
-                    "REPLACE INTO item SELECT ?, ?, id, ? FROM account WHERE id = ?",
+                    "REPLACE INTO item SELECT ?1, ?2, ?4, ?3 WHERE ?4 IS NULL OR ?4 IN (SELECT id FROM account)",
                     params![id, version, stamp(late), account],
                 ) {
+                    rebuild_parts(id);
                     items.insert(id, version);
+                    parts.insert(id, version);
                 }
             }
-            Change::DeleteItem(id) => _ = run("DELETE FROM item WHERE id = ?", params![id]),
+            Change::DeleteItem(id) => {
+                run("DELETE FROM item WHERE id = ?", params![id]);
+                run("DELETE FROM part WHERE id = ?", params![id]);
+            }
             Change::Entry => {
                 run("INSERT INTO entry VALUES (?, ?)", params![number, version]);
                 entries.insert(number, version);
             }
         }
+        self.derive_values("version = (SELECT max(version) FROM account)");
         for (table, name) in TABLES.iter().enumerate() {
             let versions = self.versions(name, "1");
             self.written[table].extend(versions);
         }
-        // Nothing is due of a row that is gone, nor of a summary whose account is.
-        for (table, owner) in [(0, "account"), (1, "account"), (2, "item")] {
+        // Nothing is due of a row that is gone, nor of a group whose parent is.
+        for (table, owner) in [(0, "account"), (1, "account"), (2, "item"), (4, "item"), (5, "account")] {
             let alive = self.versions(owner, "1");
             self.due[table].retain(|id, _| alive.contains_key(id));
         }
