@@ -161,12 +161,30 @@ fn events() -> impl Strategy<Value = Vec<Event>> {
         3 => (pick(), 0..45u8, fault()).prop_map(|(run, call, fault)| Event::Stumble(run, call, fault)).prop_map(one),
         2 => (pick(), change()).prop_map(|(run, change)| Event::Race(run, change)).prop_map(one),
         3 => (feed, mishap()).prop_map(|(feed, fault)| Event::Deliver(feed, fault)).prop_map(one),
+        2 => (change(), mishap()).prop_map(|(change, fault)| routine(change, fault)),
         2 => mishap().prop_map(Event::RefreshModel).prop_map(one),
         3 => (redefinition, sequel).prop_map(|(event, sequel)| [vec![event], sequel].concat()),
         1 => (60..600u16).prop_map(Event::Margin).prop_map(one),
     ]
 }
 
+/// A change that reaches the summaries' feed, which single events seldom line up to do.
+fn routine(change: Change, fault: Option<(u8, Fault)>) -> Vec<Event> {
+    let load = |table| {
+        [Event::Start(PICKED.iter().position(|picked| *picked == table).unwrap(), Start::Load), Event::Finish(0)]
+    };
+    [&[Event::Change(change)][..], &load(0), &load(1), &[Event::Deliver(Feed::Summaries, fault)]].concat()
+}
+
+/// An account with rows in each of its tables, so that runs have several slices from the start.
+fn family() -> impl Strategy<Value = Vec<Event>> {
+    (1..=IDS, 0..DAYS, 1..4u8).prop_map(|(id, day, rows)| {
+        let item = Change::Item { id, account: Some(id), late: 0 };
+        [Change::Account { id, day, late: 0 }, item, Change::Recalculate { id, rows }].map(Event::Change).into()
+    })
+}
+
 pub fn any() -> impl Strategy<Value = Vec<Event>> {
-    prop::collection::vec(events(), 0..60).prop_map(|events| events.concat())
+    (prop::collection::vec(family(), 0..6), prop::collection::vec(events(), 0..60))
+        .prop_map(|(families, events)| [families.concat(), events.concat()].concat())
 }

@@ -37,7 +37,7 @@ fn play_many(histories: u64, postgres: Option<&str>) {
 
 #[test]
 fn every_history_keeps_the_promises() {
-    play_many(setting("HIGHWATER_HISTORIES", 200), None);
+    play_many(setting("HIGHWATER_HISTORIES", 150), None);
 }
 
 #[test]

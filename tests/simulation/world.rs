@@ -199,9 +199,9 @@ impl World {
                     let repriced: Vec<i64> =
                         repriced.query_map([version, id], |row| row.get(0)).unwrap().map(Result::unwrap).collect();
                     for item in repriced {
+                        // A group follows its parent's cursor only, so for the parts this is a silent update.
                         rebuild_parts(item);
                         items.insert(item, version);
-                        parts.insert(item, version);
                     }
                     rebuild_visits(id, rows.into());
                     visits.insert(id, version);
