@@ -12,6 +12,7 @@ mod lateness;
 mod mask;
 mod names;
 mod opening;
+mod parent_keys;
 mod pending;
 mod planner;
 mod position;

@@ -17,12 +17,16 @@ use crate::config::Strategy;
 use crate::data::{Batch, Cell, Day, Period, Value, time};
 use crate::db::{Pulse, Rigor};
 use crate::sql::{Bound, Expr, Predicate, Scale, Select};
-use crate::warehouse::TableState;
+use crate::warehouse::{Lock, RunKind, TableState};
 
 impl Slicer<'_, '_> {
     pub(super) fn plan(&mut self, pulse: &Pulse) -> Result<()> {
         let Admitted { definition, target, state, .. } = &mut *self.table;
         let (anchors, checkpoint, context) = (&definition.anchors, &mut self.run.checkpoint, self.turn.context);
+        // Nothing else would finish what an interrupted reload began to take up.
+        if matches!(checkpoint.task, Task::Load { .. }) && !state.is_complete {
+            checkpoint.is_whole |= !self.turn.warehouse.is_locked(&Lock::Run(target.name.clone(), RunKind::Reload))?;
+        }
         let (steps, is_whole) = planner::steps(definition, &checkpoint.task, state, checkpoint.is_whole);
         (checkpoint.steps, checkpoint.is_whole) = (steps.into(), is_whole);
         (checkpoint.epoch, checkpoint.today) = (state.epoch, pulse.now.local.date());

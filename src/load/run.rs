@@ -154,9 +154,6 @@ impl Run {
         let table = self.tracker.record.table.clone();
         let state: TableState = warehouse.get(&table)?.unwrap_or_default();
         let is_load = self.tracker.record.kind == RunKind::Load;
-        // Nothing else would finish what an interrupted reload began to take up.
-        self.tracker.checkpoint.is_whole =
-            is_load && !state.is_complete && !warehouse.is_locked(&Lock::Run(table.clone(), RunKind::Reload))?;
         for (index, mut earlier) in warehouse.unfinished_runs(Some(&table))?.into_iter().enumerate() {
             let Some(theirs) = warehouse.checkpoint::<Checkpoint>(earlier.id)? else { continue };
             // This run has the lock of its kind, so no other of that kind is alive.

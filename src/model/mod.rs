@@ -1,5 +1,7 @@
 //! Models: tables built from the loaded ones, again whenever one of those has changed.
 
+mod redaction;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc;
 
@@ -11,6 +13,7 @@ use crate::load::{Context, Control};
 use crate::shell::Shell;
 use crate::warehouse::{Layout, Lock, Record, TableState, Warehouse, not_ours};
 use crate::{Error, Kind, Result};
+use redaction::{empty, holding_redacted};
 
 /// How soon a build that failed is tried again with nothing changed.
 const RETRY_AFTER: chrono::TimeDelta = chrono::TimeDelta::minutes(5);
@@ -66,15 +69,6 @@ impl Inputs<'_> {
     fn count(&self, name: &str) -> Option<u64> {
         let table = self.tables.get(name).filter(|table| table.loaded_at.is_some()).map(|table| table.changes);
         table.or_else(|| self.models.get(name).filter(|model| model.builds > 0).map(|model| model.builds))
-    }
-
-    /// Whether the model was built from values that have since been masked or left out.
-    fn holds_redacted(&self, model: &ModelState) -> bool {
-        let redacted_at = |name: &String| {
-            let table = self.tables.get(name).map(|table| table.redacted_at);
-            table.max(self.models.get(name).map(|model| model.redacted_at)).unwrap_or(0)
-        };
-        model.inputs.iter().any(|(name, count)| *count < redacted_at(name))
     }
 
     pub fn staleness(&self, model: &ModelConfig) -> Staleness {
@@ -149,39 +143,6 @@ pub fn refresh(
         empty(warehouse, &name, state, Error::config("it is no longer in the configuration"))?;
     }
     Ok(built)
-}
-
-fn holding_redacted(warehouse: &mut Warehouse) -> Result<HashMap<String, ModelState>> {
-    let models = warehouse.all::<ModelState>()?;
-    if models.is_empty() {
-        return Ok(models);
-    }
-    let inputs = Inputs { tables: &warehouse.all()?, models: &models };
-    Ok(models
-        .iter()
-        .filter(|(_, state)| inputs.holds_redacted(state))
-        .map(|(name, state)| (name.clone(), state.clone()))
-        .collect())
-}
-
-/// Rids a model that cannot be rebuilt of the values that it may no longer hold.
-fn empty(warehouse: &mut Warehouse, name: &str, last: ModelState, cause: Error) -> Result<Built> {
-    let builds = last.builds + 1;
-    let state = ModelState {
-        tried_at: Some(warehouse.now()),
-        rows: last.rows.map(|_| 0),
-        error: Some(cause.about(match last.rows {
-            Some(_) => "it was emptied, as it held values that are now masked or left out",
-            None => "what its command built may still hold values that are now masked or left out",
-        })),
-        builds,
-        redacted_at: builds,
-        inputs: BTreeMap::new(),
-        ..last
-    };
-    warehouse.transaction(|warehouse| warehouse.empty_model(name).and_then(|()| warehouse.put(name, &state)))?;
-    let error = state.error.map(|error| error.to_string());
-    Ok(Built { model: name.into(), status: BuildStatus::Failed, rows: None, error })
 }
 
 fn refresh_one(
