@@ -163,9 +163,14 @@ impl Store for Wrapped<Box<dyn Store>> {
 impl Presence for Wrapped<Box<dyn Store>> {
     passed_on! {
         fn try_lock(name: &str) -> bool;
-        fn unlock(name: &str) -> ();
         fn is_locked(name: &str) -> bool;
         fn post(name: &str, note: Option<&str>) -> ();
         fn note(name: &str) -> Option<String>;
+    }
+
+    /// A connection that is lost frees its locks too.
+    fn unlock(&mut self, name: &str) -> Result<()> {
+        let freed = self.real.unlock(name);
+        self.call(|_| freed)
     }
 }
