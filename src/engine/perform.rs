@@ -9,7 +9,7 @@ use crate::config::TableConfig;
 use crate::data::Period;
 use crate::db::Access;
 use crate::load::{Options, Task, Worker};
-use crate::warehouse::{JobRecord, Lock, RunKind, RunStatus, TableState};
+use crate::warehouse::{JobRecord, Lock, RunKind, RunRecord, RunStatus, TableState};
 use crate::{Kind, Result, feed};
 
 /// How soon a job that failed is tried again, if its own time is later.
@@ -45,8 +45,13 @@ impl Engine {
         if !is_due || is_going || warehouse.pauses()?.on(table).is_some() {
             return Ok(false);
         }
-        // If this process dies, an interrupted window is resumed, and anything else is due again at once.
         let is_window = matches!(job, Job::Window(_) | Job::LongWindow(_));
+        // One whose process has died since the agenda was made is for `Job::Resume` to finish first.
+        let is_interrupted = |run: &RunRecord| run.kind == RunKind::Window && run.status == RunStatus::Interrupted;
+        if is_window && warehouse.unfinished_runs(Some(&table.name))?.iter().any(is_interrupted) {
+            return Ok(false);
+        }
+        // If this process dies, an interrupted window is resumed, and anything else is due again at once.
         warehouse.put(
             &name,
             &JobRecord { last: now, retry_at: Some(if is_window { now + RETRY_AFTER } else { now }), run: None },

@@ -85,15 +85,17 @@ impl Judge {
     }
 
     /// Each of these versions has arrived, unless its row has gone from the source since.
-    pub fn has_brought(&self, table: usize, due: &Versions, world: &World) {
+    pub fn has_brought(&mut self, table: usize, due: &Versions, world: &World) {
+        let held = self.warehouse.held_keys(TABLES[table], 100).unwrap();
+        let is_held = |id: &i64| held.iter().any(|key| highwater::data::key::show(key) == id.to_string());
         let (name, source) = (TABLES[table], world.versions(TABLES[table], "1"));
         for (id, version) in due
             .iter()
             .filter(|(id, version)| world.due[table].get(id) == Some(version) || source.get(id) == Some(version))
         {
             let stored = self.stored[table].get(id);
-            // A group that was rebuilt with nothing has no row to carry its version.
-            let is_emptied = has_groups(table) && stored.is_none() && source.get(id) != Some(version);
+            // A group that was rebuilt with nothing has no row to carry its version, or its deletion waits for a person.
+            let is_emptied = has_groups(table) && (stored.is_none() || is_held(id)) && source.get(id) != Some(version);
             assert!(
                 stored >= Some(version) || is_emptied,
                 "{name} {id}: version {version} was lost; stored is {stored:?}"
