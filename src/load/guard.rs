@@ -107,7 +107,7 @@ fn examine(
     };
     definition.conform(&layout);
     let current = definition.layout();
-    let may_hide_rows = layout.policies.is_some() && layout.policies != current.policies;
+    let may_hide_rows = layout.has_other_policies(&current);
     let target = Layout { cursor: current.cursor, parent_key: current.parent_key, ..layout }.target(name);
     Ok((definition, Target { lacks_key: target.unit == Unit::Row && !has_key, ..target }, may_hide_rows))
 }

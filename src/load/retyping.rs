@@ -38,7 +38,8 @@ pub fn kept_type(old: &StoredField, new: &StoredField) -> ColumnType {
     let (was, now) = (&old.column.kind, &new.column.kind);
     match (was, now) {
         _ if old.is_interim || was == now => was.clone(),
-        (Integer, Decimal) | (Date, Timestamp) | (Date | Timestamp, TimestampTz) => now.clone(),
+        _ if was.widens_to(now) => now.clone(),
+        (Date | Timestamp, TimestampTz) => TimestampTz,
         (Any, _) | (_, Any) => was.clone(),
         _ if was.is_time() && now.is_time() => was.clone(),
         _ if was.is_time() || now.is_time() => Any,

@@ -20,8 +20,6 @@ pub struct Review {
     /// Whether the source rewrote some column's values as it widened it.
     pub(super) is_rewritten: bool,
     pub(super) is_other_database: bool,
-    /// Whether rows may be missing only because the account is no longer shown them.
-    pub(super) has_other_policies: bool,
 }
 
 impl Review {
@@ -65,7 +63,7 @@ impl Review {
         };
         review.is_other_database =
             stored.database.as_ref().zip(wanted.database.as_ref()).is_some_and(|(old, new)| !old.is_same(new));
-        review.has_other_policies = stored.policies.is_some() && stored.policies != wanted.policies;
+        let has_other_policies = stored.has_other_policies(wanted);
         // Rows that are replaced together cannot be told from rows that are hidden.
         let replaces_rows = stored.unit != Unit::Row && stored.strategy != Strategy::Snapshot;
         let policies = "the row-level policies that bind this account changed";
@@ -73,13 +71,13 @@ impl Review {
         review.drift.extend(changes(&[
             ((&stored.cursor, stored.strategy) != (&wanted.cursor, wanted.strategy), "the cursor changed"),
             ((&stored.parent, &stored.parent_key) != (&wanted.parent, &wanted.parent_key), "the parent changed"),
-            (review.has_other_policies && !replaces_rows, policies),
+            (has_other_policies && !replaces_rows, policies),
             (stored.filter != wanted.filter, "`where` or `since` changed"),
             (stored.rules != wanted.rules, "`clean` or `require` changed"),
         ]));
         review.blockers.extend(changes(&[
             ((&stored.key, stored.unit) != (&wanted.key, wanted.unit), "the key changed"),
-            (review.has_other_policies && replaces_rows, policies),
+            (has_other_policies && replaces_rows, policies),
             (review.is_other_database, "it is now read from another database"),
             (stored.origin != wanted.origin, "it is now read from another table"),
             (

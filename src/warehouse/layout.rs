@@ -94,6 +94,11 @@ impl Layout {
         self.fields.iter().filter(|field| !field.is_retired)
     }
 
+    /// Whether other policies bind the account than when this layout was taken up.
+    pub fn has_other_policies(&self, current: &Self) -> bool {
+        self.policies.is_some() && self.policies != current.policies
+    }
+
     /// The columns that are stored in the clear, though the configuration now masks them or leaves them out.
     pub fn exposed<'a>(&'a self, table: &'a TableConfig) -> impl Iterator<Item = &'a String> {
         let plain = self.fields.iter().filter(|field| !field.is_masked && field.source.is_some());

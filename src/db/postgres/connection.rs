@@ -122,7 +122,7 @@ impl Link {
         let outcome = outcome.map_err(|lapse| {
             // A server that is merely slow must not go on with a query that nobody waits for.
             if let Lapse::Silence(_) = lapse {
-                self.cancel_statement();
+                self.canceller()();
             }
             lapse.error(Kind::Timeout)
         });
@@ -191,10 +191,6 @@ impl Link {
                 runtime().map(|own| own.block_on(within(CONNECT_TIMEOUT, token.cancel_query(tls))))
             });
         }
-    }
-
-    fn cancel_statement(&self) {
-        self.canceller()();
     }
 
     pub fn interrupter(&self) -> Interrupt {
